@@ -118,6 +118,18 @@ const char *param_ints(DbSession *session, const int64_t *values, size_t count)
     return buf_to_string(&array, session->arena);
 }
 
+static void add_quoted(Buf *array, const char *text)
+{
+    buf_add_char(array, '"');
+    for (const char *special; (special = strpbrk(text, "\"\\")); text = special + 1) {
+        buf_append(array, text, (size_t)(special - text));
+        buf_add_char(array, '\\');
+        buf_add_char(array, *special);
+    }
+    buf_add(array, text);
+    buf_add_char(array, '"');
+}
+
 const char *param_texts(DbSession *session, const StringList *texts)
 {
     Buf array = {0};
@@ -129,13 +141,7 @@ const char *param_texts(DbSession *session, const StringList *texts)
             buf_add(&array, "NULL");
             continue;
         }
-        buf_add_char(&array, '"');
-        for (const char *c = texts->items[i]; *c; c++) {
-            if (*c == '"' || *c == '\\')
-                buf_add_char(&array, '\\');
-            buf_add_char(&array, *c);
-        }
-        buf_add_char(&array, '"');
+        add_quoted(&array, texts->items[i]);
     }
     buf_add_char(&array, '}');
     return buf_to_string(&array, session->arena);
