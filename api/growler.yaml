@@ -3555,7 +3555,7 @@ components:
       required: [position, change-id, timestamp-ms, principal, operation, version]
       properties:
         position: { type: integer, format: int64, minimum: 1 }
-        change-id: { type: string, format: uuid, description: Shared by one transaction's events. }
+        change-id: { type: string, format: uuid, description: Shared by one request's events. }
         timestamp-ms: { type: integer, format: int64 }
         principal: { type: string }
         engine: { type: string, description: The trusted engine that acted for the principal. }

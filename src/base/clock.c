@@ -29,9 +29,14 @@ int64_t clock_monotonic_us(void)
     return read_us(CLOCK_MONOTONIC);
 }
 
+Deadline deadline_in_us(int64_t duration_us)
+{
+    return (Deadline){.monotonic_us = clock_monotonic_us() + duration_us};
+}
+
 Deadline deadline_in_ms(int64_t duration_ms)
 {
-    return (Deadline){.monotonic_us = clock_monotonic_us() + duration_ms * 1000};
+    return deadline_in_us(duration_ms * 1000);
 }
 
 Deadline deadline_within_ms(Deadline deadline, int64_t duration_ms)
@@ -65,10 +70,15 @@ bool deadline_wait(Deadline deadline, pthread_cond_t *condition, pthread_mutex_t
     return pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &until) != ETIMEDOUT;
 }
 
-void clock_sleep_ms(int64_t duration_ms)
+void clock_sleep_us(int64_t duration_us)
 {
-    struct timespec until = to_timespec(deadline_in_ms(duration_ms));
+    struct timespec until = to_timespec(deadline_in_us(duration_us));
 
     while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
         continue;
+}
+
+void clock_sleep_ms(int64_t duration_ms)
+{
+    clock_sleep_us(duration_ms * 1000);
 }

@@ -23,6 +23,7 @@ typedef struct {
 } Deadline;
 
 Deadline deadline_in_ms(int64_t duration_ms);
+Deadline deadline_in_us(int64_t duration_us);
 
 /* The same deadline, brought forward if it is more than `duration_ms` away. */
 Deadline deadline_within_ms(Deadline deadline, int64_t duration_ms);
@@ -46,3 +47,4 @@ bool deadline_passed(Deadline deadline);
 bool deadline_wait(Deadline deadline, pthread_cond_t *condition, pthread_mutex_t *mutex);
 
 void clock_sleep_ms(int64_t duration_ms);
+void clock_sleep_us(int64_t duration_us);

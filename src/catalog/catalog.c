@@ -6,6 +6,8 @@
 #include "catalog/authz/principal_cache.h"
 #include "catalog/commit/added_files.h"
 #include "catalog/commit/conflict_stats.h"
+#include "catalog/commit/last_commit.h"
+#include "catalog/commit/plain_swap.h"
 #include "catalog/commit/queue.h"
 #include "catalog/entry/load.h"
 #include "catalog/entry/metadata_cache.h"
@@ -70,6 +72,8 @@ bool catalog_open(Db *db, const CatalogConfig *config, Catalog **catalog, Error 
         .metadata = metadata_cache_new(config->cache_bytes),
         .metadata_reads = load_singleflight_new(),
         .commit_queue = commit_queue_new(MAX_QUEUED_COMMITS),
+        .last_commits = last_commits_new(),
+        .swap_queue = swap_queue_new(),
         .conflicts = conflicts_new(),
         .added_files = added_files_cache_new(),
         .job_signal = job_signal_new(),
@@ -96,6 +100,8 @@ void catalog_close(Catalog *catalog)
     job_signal_free(catalog->job_signal);
     blob_cache_free(catalog->added_files);
     conflicts_free(catalog->conflicts);
+    swap_queue_free(catalog->swap_queue);
+    last_commits_free(catalog->last_commits);
     commit_queue_free(catalog->commit_queue);
     singleflight_free(catalog->metadata_reads);
     metadata_cache_free(catalog->metadata);

@@ -167,17 +167,16 @@ bool db_entry_undrop(DbSession *session, const EntryRow *was, int64_t namespace_
 static const Statement SWAP = {
     "entry_swap",
     "UPDATE growler.entry"
-    " SET metadata_location = $3, location = $4, uuid = $5, version = version + $6"
+    " SET metadata_location = $3, location = $4, uuid = $5, version = version + 1"
     " WHERE id = $1 AND version = $2",
 };
 
 void db_entry_swap(DbSession *session, const EntryRow *seen, const EntryPointer *pointer,
-                   int64_t commits, bool *swapped)
+                   bool *swapped)
 {
     query_defer(session, &SWAP,
                 PARAMS(param_int(session, seen->id), param_int(session, seen->version),
-                       pointer->metadata_location, pointer->location, pointer->uuid,
-                       param_int(session, commits)),
+                       pointer->metadata_location, pointer->location, pointer->uuid),
                 swapped);
 }
 

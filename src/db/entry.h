@@ -61,11 +61,10 @@ MUST_CHECK bool db_entry_undrop(DbSession *session, const EntryRow *was, int64_t
                                 const char *name, const EntryPointer *pointer, EntryRow *row,
                                 Error *err);
 
-/* The compare-and-swap: moves the pointer only if the row is still as it was `seen`. The version
- * rises by one for each of the commits that the new file holds. The statement is deferred, so
- * `swapped` is set only by the session's next round trip; see db_flush(). */
+/* The compare-and-swap: moves the pointer only if the row is still as it was `seen`. The statement
+ * is deferred, so `swapped` is set only by the session's next round trip; see db_flush(). */
 void db_entry_swap(DbSession *session, const EntryRow *seen, const EntryPointer *pointer,
-                   int64_t commits, bool *swapped);
+                   bool *swapped);
 
 /* Moves the pointers of rows that the transaction has locked, and raises each version by one. */
 MUST_CHECK bool db_entry_set_pointers(DbSession *session, const int64_t *ids,

@@ -34,57 +34,68 @@ static Columns encode(DbSession *session, const HistoryRow *row, const char *cha
                       added->count ? param_ints(session, added->items, added->count) : NULL}};
 }
 
+/* clang-format off */
+#define INSERT_MANY \
+    INSERT "SELECT c, p, en, f, o, w, i, v, ns, n, m, d, ef, r, s::bigint[] FROM unnest(" \
+    "$1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::bigint[], $7::bigint[]," \
+    " $8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[]," \
+    " $14::text[], $15::text[]) AS given (c, p, en, f, o, w, i, v, ns, n, m, d, ef, r, s)"
+
 static const Statement ADD_MARKER = {
     "history_add_marker",
     INSERT "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)"
-           " RETURNING id, " LOCK_CHANGE("id"),
+    " RETURNING id, " LOCK_CHANGE("id"),
 };
 
-static bool add_marker(DbSession *session, const HistoryRow *row, Error *err)
-{
-    const char *change_id = random_uuid(session->arena);
-    Columns columns = encode(session, row, change_id);
-    Rows rows;
-
-    TRY(query(session, &ADD_MARKER, (Params){columns.values, COLUMN_COUNT}, &rows, err));
-    session->marker.change_id = change_id;
-    session->marker.row_id = rows_int(&rows, 0, 0);
-    return true;
-}
-
-static const Statement ADD_MANY = {
-    "history_add_many",
-    INSERT "SELECT c, p, en, f, o, w, i, v, ns, n, m, d, ef, r, s::bigint[] FROM unnest("
-           "$1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::bigint[], $7::bigint[],"
-           " $8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[],"
-           " $14::text[], $15::text[]) AS given (c, p, en, f, o, w, i, v, ns, n, m, d, ef, r, s)",
+static const Statement ADD_MARKER_AND_MORE = {
+    "history_add_marker_and_more",
+    "WITH added AS (" INSERT_MANY " RETURNING id)"
+    " SELECT id, " LOCK_CHANGE("id") " FROM (SELECT id FROM added LIMIT 1) AS marker",
 };
+/* clang-format on */
 
-static void defer_rows(DbSession *session, const HistoryRow *rows, size_t count)
+static const Statement ADD_MORE = {"history_add_more", INSERT_MANY};
+
+static Columns encode_arrays(DbSession *session, const HistoryRow *rows, size_t count,
+                             const char *change_id)
 {
     StringList lists[COLUMN_COUNT] = {0};
     Columns arrays;
 
     for (const HistoryRow *row = rows; row < rows + count; row++) {
-        Columns columns =
-            encode(session, row, row->change_id ? row->change_id : session->marker.change_id);
+        Columns columns = encode(session, row, row->change_id ? row->change_id : change_id);
 
         for (size_t i = 0; i < COLUMN_COUNT; i++)
             LIST_PUSH(session->arena, &lists[i], columns.values[i]);
     }
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         arrays.values[i] = param_texts(session, &lists[i]);
-    query_defer(session, &ADD_MANY, (Params){arrays.values, COLUMN_COUNT}, NULL);
+    return arrays;
+}
+
+static bool add_with_marker(DbSession *session, const HistoryRow *rows, size_t count, Error *err)
+{
+    const char *change_id = rows->change_id ? rows->change_id : random_uuid(session->arena);
+    Columns columns = count == 1 ? encode(session, rows, change_id)
+                                 : encode_arrays(session, rows, count, change_id);
+    Rows added;
+
+    TRY(query(session, count == 1 ? &ADD_MARKER : &ADD_MARKER_AND_MORE,
+              (Params){columns.values, COLUMN_COUNT}, &added, err));
+    session->marker.change_id = change_id;
+    session->marker.row_id = rows_int(&added, 0, 0);
+    return true;
 }
 
 bool db_history_add(DbSession *session, const HistoryRow *rows, size_t count, Error *err)
 {
-    size_t added = 0;
+    if (count == 0)
+        return true;
+    if (!session->marker.change_id)
+        return add_with_marker(session, rows, count, err);
 
-    if (count > 0 && !session->marker.change_id)
-        TRY(add_marker(session, &rows[added++], err));
-    if (added < count)
-        defer_rows(session, rows + added, count - added);
+    Columns arrays = encode_arrays(session, rows, count, session->marker.change_id);
+    query_defer(session, &ADD_MORE, (Params){arrays.values, COLUMN_COUNT}, NULL);
     return true;
 }
 

@@ -20,8 +20,10 @@ typedef struct {
     Effects effects;               /* zeroed unless it is a commit to a table */
 } HistoryRow;
 
-/* The first row of a transaction becomes its commit marker. The others go in one statement, which
- * is deferred. */
+typedef LIST(HistoryRow) HistoryRows;
+
+/* The first row of a transaction becomes its commit marker. Once it has one, the statement is
+ * deferred. */
 MUST_CHECK bool db_history_add(DbSession *session, const HistoryRow *rows, size_t count,
                                Error *err);
 

@@ -53,6 +53,7 @@ sources += files(
   'signing_key.c',
   'table_history.c',
   'table_location.c',
+  'table_swap.c',
   'temporary_access.c',
   'warehouse.c',
   'webhook.c',

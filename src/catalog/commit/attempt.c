@@ -1,9 +1,10 @@
 #include "catalog/commit/attempt.h"
 
+#include "catalog/authz/authorize.h"
 #include "catalog/commit/pending.h"
-#include "catalog/core/metadata_file.h"
 
 typedef struct {
+    Commit *commit;
     Arena arena;
     RequestContext ctx; /* the request's, with this arena */
     DbSession session;
@@ -15,11 +16,14 @@ typedef struct {
 
 static void attempt_done(Attempt *attempt)
 {
+    Arena *lasting = attempt->commit->ctx->arena;
+
     db_rollback(&attempt->session);
     if (attempt->is_row_locker)
         swap_dismiss_locker();
     if (attempt->uncommitted_file)
-        metadata_file_discard(&attempt->ctx, attempt->uncommitted_file);
+        LIST_PUSH(lasting, &attempt->commit->unused_files,
+                  arena_strdup(lasting, attempt->uncommitted_file));
     arena_done(&attempt->arena);
 }
 
@@ -36,25 +40,90 @@ static bool lock_row_if_allowed(Attempt *attempt, Error *err)
     return db_entry_lock(&attempt->session, row.id, &row.version, err);
 }
 
-static bool prepare_write_and_swap(Attempt *attempt, bool *swapped, Error *err)
+static bool prepare_from_database(Attempt *attempt, RowSource source, Error *err)
+{
+    if (source == ROW_LOCKED)
+        TRY(lock_row_if_allowed(attempt, err));
+    if (pending_prepare(&attempt->ctx, &attempt->session, &attempt->pending, NULL, &attempt->group,
+                        err))
+        return true;
+    pending_note_failure(&attempt->ctx, &attempt->pending, err);
+    return false;
+}
+
+/* That row is confirmed by a plain swap, and by nothing else. Any other outcome, such as a failed
+ * requirement, may rest on what the table no longer is. The row lists no grants, so a caller who
+ * needs one on the table itself cannot use it either. */
+static bool prepare_from_last_commit(Attempt *attempt)
+{
+    const RequestContext *ctx = &attempt->ctx;
+    const EntryRow *row = &attempt->commit->last.row;
+    PendingChange *pending = &attempt->pending;
+    Error ignored;
+
+    return authorize_holds_entry(ctx, &pending->change->name, row, PRIVILEGE_WRITE) &&
+           pending_prepare(ctx, &attempt->session, pending, row, &attempt->group, &ignored) &&
+           pending_is_plain(pending);
+}
+
+static PreviousCommit previous_of(const EntryRow *left_by_last, const EntryRow *seen)
+{
+    if (left_by_last->id != seen->id)
+        return PREVIOUS_UNKNOWN;
+    return left_by_last->version == seen->version ? PREVIOUS_OURS : PREVIOUS_ELSEWHERE;
+}
+
+/* Followers are expected only after a group in which some committed. Clients whose commits exclude
+ * each other gain nothing from being waited for. */
+static void remember(const Attempt *attempt, const TableSwap *swap)
+{
+    const Commit *commit = attempt->commit;
+    LastCommit made = {
+        .row = {swap->seen.id, swap->seen.version + swap->commits,
+                .metadata_location = swap->pointer.metadata_location},
+        .previous = previous_of(&commit->last.row, &swap->seen),
+        .followers = swap->commits > 1 ? commit_queue_count_behind(commit->leader) : 0,
+        .duration_us = clock_monotonic_us() - attempt->group.began_at_us,
+    };
+
+    last_commit_put(commit->ctx, &commit->change->name, made);
+}
+
+static bool swap_plain(Attempt *attempt, bool *swapped, Error *err)
+{
+    PlainSwap swap = group_swap(&attempt->group, &attempt->ctx, &attempt->pending);
+
+    TRY(plain_swap_commit(attempt->ctx.catalog->swap_queue, &attempt->session, &swap, swapped,
+                          err));
+    attempt->pending.row = swap.table.seen;
+    if (*swapped)
+        remember(attempt, &swap.table);
+    return true;
+}
+
+static bool write_and_swap(Attempt *attempt, bool *swapped, Error *err)
 {
     const RequestContext *ctx = &attempt->ctx;
     PendingChange *pending = &attempt->pending;
     StoredResponse response = {0};
 
-    TRY(pending_prepare(ctx, &attempt->session, pending, NULL, &attempt->group, err));
     if (pending_needs_file(pending)) {
         TRY(pending_write(ctx, pending, &attempt->group, err));
         attempt->uncommitted_file = pending->next->file;
     }
-    TRY(swap_apply(ctx, &attempt->session, (PendingChanges){pending, .count = 1}, &attempt->group,
-                   &response, swapped, err));
-    if (!*swapped)
-        return true;
-    TRY(group_record(&attempt->group, &attempt->session, pending->row, pending->next, err));
+    if (pending_is_plain(pending))
+        return swap_plain(attempt, swapped, err);
+    TRY(swap_apply(ctx, &attempt->session, (PendingChanges){pending, .count = 1}, &response,
+                   swapped, err));
 
     /* This sends the COMMIT, whether or not the request has a key. */
-    return idempotency_commit(ctx, &attempt->session, &response, err);
+    return !*swapped || idempotency_commit(ctx, &attempt->session, &response, err);
+}
+
+static AttemptResult try_again(Attempt *attempt, AttemptResult why)
+{
+    group_requeue(&attempt->group);
+    return why;
 }
 
 static AttemptResult fail(Attempt *attempt, const Error *err)
@@ -70,28 +139,33 @@ static AttemptResult fail(Attempt *attempt, const Error *err)
     return ATTEMPT_FAILED;
 }
 
-AttemptResult attempt_run(const RequestContext *ctx, Change *change, QueueEntry *leader,
-                          RowLocking locking, Error *err)
+/* The followers are answered first, so that they need not wait while old files are deleted. */
+static AttemptResult succeed(Attempt *attempt)
 {
-    CLEANUP(attempt_done) Attempt attempt = {.ctx = *ctx, .group = group_led_by(leader)};
-    bool swapped = true;
+    attempt->uncommitted_file = NULL;
+    group_complete(&attempt->group, attempt->pending.row.id, attempt->pending.next);
+    pending_give_result(attempt->commit->ctx, &attempt->pending);
+    pending_finish(&attempt->ctx, &attempt->pending);
+    return ATTEMPT_COMMITTED;
+}
+
+AttemptResult attempt_run(Commit *commit, RowSource source, Error *err)
+{
+    CLEANUP(attempt_done)
+    Attempt attempt = {commit, .ctx = *commit->ctx, .group = group_led_by(commit->leader)};
+    bool is_unread = source == ROW_OF_LAST_COMMIT, swapped = true;
 
     attempt.ctx.arena = &attempt.arena;
     attempt.session = context_session(&attempt.ctx);
-    attempt.pending.change = change;
+    attempt.pending.change = commit->change;
 
-    if ((locking == LOCK_FIRST && !lock_row_if_allowed(&attempt, err)) ||
-        !prepare_write_and_swap(&attempt, &swapped, err))
+    if (is_unread && !prepare_from_last_commit(&attempt))
+        return try_again(&attempt, ATTEMPT_NEEDS_ROW);
+    if (!is_unread && !prepare_from_database(&attempt, source, err))
         return fail(&attempt, err);
-    if (!swapped) {
-        group_requeue(&attempt.group);
-        return ATTEMPT_LOST_SWAP;
-    }
-    attempt.uncommitted_file = NULL;
-
-    /* The followers are answered first, so that they need not wait while old files are deleted. */
-    group_complete(&attempt.group, attempt.pending.row.id, attempt.pending.next);
-    pending_give_result(ctx, &attempt.pending);
-    pending_finish(&attempt.ctx, &attempt.pending);
-    return ATTEMPT_COMMITTED;
+    if (write_and_swap(&attempt, &swapped, err))
+        return swapped ? succeed(&attempt) : try_again(&attempt, ATTEMPT_LOST_SWAP);
+    if (is_unread && error_is_client_error(err))
+        return try_again(&attempt, ATTEMPT_NEEDS_ROW);
+    return fail(&attempt, err);
 }

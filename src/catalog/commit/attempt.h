@@ -2,20 +2,31 @@
 #pragma once
 
 #include "catalog/commit/change.h"
+#include "catalog/commit/last_commit.h"
 #include "catalog/commit/queue.h"
 
+/* What lasts from one attempt to the next. */
+typedef struct {
+    const RequestContext *ctx;
+    Change *change;
+    QueueEntry *leader; /* its entry in the commit queue if those behind may join, or else NULL */
+    LastCommit last;    /* to its table; zeroed unless it is a leader */
+    StringList unused_files; /* written, and certain not to be pointed to */
+} Commit;
+
+/* How an attempt comes by the entry's row. */
 typedef enum {
-    LOCK_AT_SWAP,
-    LOCK_FIRST, /* unless many do so already, since it holds a connection while it writes */
-} RowLocking;
+    ROW_OF_LAST_COMMIT, /* which saves a round trip, and which only the swap confirms */
+    ROW_READ,
+    ROW_LOCKED, /* unless many are, since the attempt then holds a connection while it writes */
+} RowSource;
 
 typedef enum {
     ATTEMPT_COMMITTED,
     ATTEMPT_FAILED,       /* for the reason in `err` */
     ATTEMPT_LOST_SWAP,    /* another replica changed the entry first */
     ATTEMPT_GROUP_FAILED, /* nothing was committed, and the fault may be a follower's */
+    ATTEMPT_NEEDS_ROW,    /* the outcome cannot rest on the last commit's row */
 } AttemptResult;
 
-/* `leader` is NULL unless the commits that wait behind that entry of the queue may join. */
-AttemptResult attempt_run(const RequestContext *ctx, Change *change, QueueEntry *leader,
-                          RowLocking locking, Error *err);
+AttemptResult attempt_run(Commit *commit, RowSource source, Error *err);

@@ -6,6 +6,7 @@
 #include "catalog/commit/group.h"
 #include "catalog/commit/transaction.h"
 #include "catalog/core/idempotency.h"
+#include "catalog/core/metadata_file.h"
 
 enum {
     LOSSES_BEFORE_LOCKING = 2,
@@ -32,20 +33,18 @@ METRIC(commits, METRIC_COUNTER, "growler_commits_total",
 METRIC(lost_swaps, METRIC_COUNTER, "growler_commit_lost_swaps_total",
        .help = "Times that a commit began again because another got there first.");
 
-/* `leader` is our entry in the commit queue if the commits behind us may join, or else NULL.
- *
- * A replica that loses a swap must read the winner's file before it can try again, so against a
+/* A replica that loses a swap must read the winner's file before it can try again, so against a
  * steady stream of commits it would lose every time. After a few losses it therefore locks its row
- * first. The deadline ends the loop, since each attempt starts with a query. */
-static bool attempt_until_committed(const RequestContext *ctx, Change *change, QueueEntry *leader,
-                                    Error *err)
+ * first. The deadline ends the loop, since each attempt but the first starts with a query. */
+static bool attempt_until_committed(Commit *commit, Error *err)
 {
-    for (unsigned losses = 0;;) {
+    RowSource source = commit->last.previous == PREVIOUS_OURS ? ROW_OF_LAST_COMMIT : ROW_READ;
+
+    for (unsigned losses = 0;; source = losses < LOSSES_BEFORE_LOCKING ? ROW_READ : ROW_LOCKED) {
         if (losses > LOSSES_BEFORE_LOCKING)
             clock_sleep_ms(random_below(MAX_PAUSE_MS));
 
-        RowLocking locking = losses < LOSSES_BEFORE_LOCKING ? LOCK_AT_SWAP : LOCK_FIRST;
-        switch (attempt_run(ctx, change, leader, locking, err)) {
+        switch (attempt_run(commit, source, err)) {
         case ATTEMPT_COMMITTED:
             return true;
         case ATTEMPT_FAILED:
@@ -55,15 +54,25 @@ static bool attempt_until_committed(const RequestContext *ctx, Change *change, Q
             losses++;
             break;
         case ATTEMPT_GROUP_FAILED:
-            leader = NULL;
+            commit->leader = NULL;
+            break;
+        case ATTEMPT_NEEDS_ROW:
             break;
         }
     }
 }
 
+/* This runs once the commit has left the queue, so that no other waits for it. */
+static void discard_unused_files(Commit *commit)
+{
+    for (size_t i = 0; i < commit->unused_files.count; i++)
+        metadata_file_discard(commit->ctx, commit->unused_files.items[i]);
+}
+
 /* An engine's commit to one table. Either a leader ahead of it commits it, or it leads. */
 static bool lead_or_follow(const RequestContext *ctx, Change *change, Error *err)
 {
+    CLEANUP(discard_unused_files) Commit commit = {ctx, .change = change};
     CLEANUP(commit_queue_leave) QueueEntry entry = {0};
     Follower follower = {ctx, change, .arrived_at_us = clock_monotonic_us(), .err = err};
     const EntryName *name = &change->name;
@@ -72,17 +81,22 @@ static bool lead_or_follow(const RequestContext *ctx, Change *change, Error *err
                                        &name, &follower, ctx->deadline, err));
     if (entry.state == FOLLOWER_ANSWERED)
         return follower.is_accepted;
-    return attempt_until_committed(ctx, change, &entry, err);
+    commit.leader = &entry;
+    commit.last = last_commit_take(ctx, name);
+    commit_queue_await_followers(&entry, commit.last.followers);
+    last_commit_await_other_replica(ctx, name, &commit.last);
+    return attempt_until_committed(&commit, err);
 }
 
 static bool commit_alone(const RequestContext *ctx, Change *change, Error *err)
 {
+    CLEANUP(discard_unused_files) Commit commit = {ctx, .change = change};
     CLEANUP(commit_queue_leave) QueueEntry entry = {0};
     const EntryName *name = &change->name;
 
     TRY(commit_queue_enter(&entry, ctx->catalog->commit_queue, ctx->warehouse->id, &name, 1,
                            ctx->deadline, err));
-    return attempt_until_committed(ctx, change, NULL, err);
+    return attempt_until_committed(&commit, err);
 }
 
 /* A rebase must read the append's manifests, which is too slow to do while others wait for the

@@ -11,7 +11,9 @@
  *     transaction.c  the loop for several entries, each of which is a member.c
  *     pending.c      for each entry: load, apply, check locations, write the file
  *     swap.c         the statements of the database's transaction
- *     group.c        lets the commits that wait share that file and transaction
+ *     plain_swap.c   those for a commit that only moves its pointer, which tables can share
+ *     group.c        lets the commits that wait for a table share its file and swap
+ *     last_commit.c  what a busy table's last commit tells the next
  *     rebase.c       moves an append that lost a race to the head of its branch */
 #pragma once
 

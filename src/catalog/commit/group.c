@@ -6,7 +6,6 @@
 #include "catalog/authz/authorize.h"
 #include "catalog/authz/borrowed_locations.h"
 #include "catalog/commit/conflict_stats.h"
-#include "catalog/core/idempotency.h"
 #include "iceberg/core/properties.h"
 #include "iceberg/table/table_files.h"
 
@@ -93,34 +92,47 @@ void group_add_followers(Group *group, Arena *arena, const LoadedEntry *base, Me
     }
 }
 
-bool group_record(const Group *group, DbSession *session, EntryRow row,
-                  const MetadataVersion *version, Error *err)
+static void add_event(Arena *arena, PlainSwap *swap, const RequestContext *ctx,
+                      const Change *change, Effects effects)
 {
-    Arena *arena = session->arena;
-    LIST(HistoryRow) events = {0};
-    LIST(AnsweredRequest) accepted = {0};
+    EntryRow row = swap->table.seen;
 
+    row.version += ++swap->table.commits;
+    row.metadata_location = swap->table.pointer.metadata_location;
+
+    HistoryRow event =
+        entry_event(ctx, arena, change_verb(change, false), &change->name, &row, change->summary);
+    event.change_id = random_uuid(arena);
+    event.effects = effects;
+    LIST_PUSH(arena, &swap->events, event);
+}
+
+static void add_request(Arena *arena, PlainSwap *swap, const RequestContext *ctx,
+                        const Change *change, const MetadataVersion *version)
+{
+    AnsweredRequest request = {.ctx = ctx};
+
+    if (change->result)
+        request.response = (StoredResponse){.version = version, .entry_id = swap->table.seen.id};
+    LIST_PUSH(arena, &swap->requests, request);
+}
+
+PlainSwap group_swap(const Group *group, const RequestContext *ctx, const PendingChange *pending)
+{
+    PlainSwap swap = {.table = {entry_key(ctx, &pending->change->name), pending->base.row,
+                                .pointer = pending_pointer(pending)}};
+
+    add_event(ctx->arena, &swap, ctx, pending->change, pending->effects);
+    add_request(ctx->arena, &swap, ctx, pending->change, pending->next);
     for (size_t i = 0; i < group->followers.count; i++) {
         const Follower *follower = group->followers.items[i]->follower;
-        const Change *change = follower->change;
-        StoredResponse response = {0};
 
-        if (follower->changes_table) {
-            row.version++;
-
-            HistoryRow event =
-                entry_event(follower->ctx, arena, "commit", &change->name, &row, change->summary);
-            event.change_id = random_uuid(arena);
-            event.effects = follower->effects;
-            LIST_PUSH(arena, &events, event);
-        }
-        if (change->result)
-            response = (StoredResponse){.version = version, .entry_id = row.id};
+        if (follower->changes_table)
+            add_event(ctx->arena, &swap, follower->ctx, follower->change, follower->effects);
         if (follower->is_accepted)
-            LIST_PUSH(arena, &accepted, (AnsweredRequest){follower->ctx, response});
+            add_request(ctx->arena, &swap, follower->ctx, follower->change, pending->next);
     }
-    TRY(db_history_add(session, events.items, events.count, err));
-    return idempotency_add(session, accepted.items, accepted.count, err);
+    return swap;
 }
 
 void group_complete(const Group *group, int64_t entry_id, MetadataVersion *version)

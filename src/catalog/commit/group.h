@@ -7,8 +7,9 @@
  * one request's fault never becomes another's answer. */
 #pragma once
 
-#include "catalog/commit/change.h"
+#include "catalog/commit/plain_swap.h"
 #include "catalog/commit/queue.h"
+#include "catalog/commit/swap.h"
 
 /* A commit that waits in the queue. The leader's thread uses it while its own thread sleeps. */
 typedef struct {
@@ -42,10 +43,9 @@ static inline int64_t group_commit_count(const Group *group)
 /* Replaces `next`, which the leader has made from `base`, with the result of the followers too. */
 void group_add_followers(Group *group, Arena *arena, const LoadedEntry *base, Metadata **next);
 
-/* Adds the followers' history rows and idempotency records. `row` is as the leader's own commit
- * left it. */
-MUST_CHECK bool group_record(const Group *group, DbSession *session, EntryRow row,
-                             const MetadataVersion *version, Error *err);
+/* The swap that commits the leader's change, which is `pending`, and those of its followers. Each
+ * that changes the table takes the next row version. */
+PlainSwap group_swap(const Group *group, const RequestContext *ctx, const PendingChange *pending);
 
 /* Every group ends in one of these three ways, each of which releases its followers. */
 void group_complete(const Group *group, int64_t entry_id, MetadataVersion *version);

@@ -186,8 +186,10 @@ static bool prepare(const Pass *pass, size_t index, Error *err)
     PendingChange *pending = &member->pending;
 
     pending->change = member->change;
-    if (!pending_prepare(&ctx, &session, pending, &pass->rows[index], &(Group){0}, err))
+    if (!pending_prepare(&ctx, &session, pending, &pass->rows[index], &(Group){0}, err)) {
+        pending_note_failure(&ctx, pending, err);
         return name_table_at_fault(member->change, err);
+    }
     member->id = pending->base.row.id;
     member->version = pending->base.row.version;
     member->stage = MEMBER_PREPARED;

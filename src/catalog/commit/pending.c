@@ -32,11 +32,7 @@ static bool apply(const RequestContext *ctx, DbSession *session, PendingChange *
             namespace_default_location(ctx, &pending->folder, name->name, context.fresh_uuid);
     }
     context.now_ms = clock_wall_ms();
-    if (!change_apply(ctx, pending->change, base, &context, &next, err)) {
-        if (base && base->table)
-            conflicts_note(ctx, pending->base.row.id, err);
-        return false;
-    }
+    TRY(change_apply(ctx, pending->change, base, &context, &next, err));
     if (next == base) {
         metadata_unref(next);
         return true;
@@ -68,6 +64,12 @@ bool pending_prepare(const RequestContext *ctx, DbSession *session, PendingChang
     if (makes_version(pending->change))
         TRY(apply(ctx, session, pending, group, err));
     return !pending_moves_pointer(pending) || swap_prepare(ctx, session, pending, err);
+}
+
+void pending_note_failure(const RequestContext *ctx, const PendingChange *pending, const Error *err)
+{
+    if (pending->next && pending->next->metadata->table)
+        conflicts_note(ctx, pending->base.row.id, err);
 }
 
 bool pending_write(const RequestContext *ctx, const PendingChange *pending, const Group *group,

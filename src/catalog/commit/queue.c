@@ -5,6 +5,12 @@
 #include "base/metrics.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
+
+/* About the time that a busy client takes to read an answer and send its next commit. */
+enum {
+    MAX_ARRIVAL_GAP_US = 500
+};
 
 METRIC(waiters, METRIC_GAUGE, "growler_commits_waiting",
        .help = "Commits that wait behind another to the same table.");
@@ -68,9 +74,14 @@ static bool enter(QueueEntry *entry, Deadline deadline, Error *err)
     pthread_cond_init(&entry->changed, NULL);
 
     LOCK_SCOPE(&queue->mutex);
-    for (const QueueEntry *earlier = TAILQ_FIRST(&queue->entries); earlier;
-         earlier = TAILQ_NEXT(earlier, link))
-        entry->blockers += share_a_name(entry, earlier);
+    for (QueueEntry *earlier = TAILQ_FIRST(&queue->entries); earlier;
+         earlier = TAILQ_NEXT(earlier, link)) {
+        if (!share_a_name(entry, earlier))
+            continue;
+        entry->blockers++;
+        if (earlier->awaited > 0 && --earlier->awaited == 0)
+            pthread_cond_signal(&earlier->changed);
+    }
     TAILQ_INSERT_TAIL(&queue->entries, entry, link);
     if (entry->blockers == 0)
         return true;
@@ -107,6 +118,35 @@ bool commit_queue_enter_as_follower(QueueEntry *entry, CommitQueue *queue, int64
     entry->follower = follower;
     entry->state = FOLLOWER_WAITING;
     return enter(entry, deadline, err);
+}
+
+/* With the mutex held. */
+static size_t count_behind(const QueueEntry *leader)
+{
+    size_t count = 0;
+
+    for (const QueueEntry *later = TAILQ_NEXT(leader, link); later; later = TAILQ_NEXT(later, link))
+        count += share_a_name(leader, later);
+    return count;
+}
+
+size_t commit_queue_count_behind(QueueEntry *leader)
+{
+    LOCK_SCOPE(&leader->queue->mutex);
+
+    return count_behind(leader);
+}
+
+void commit_queue_await_followers(QueueEntry *leader, size_t count)
+{
+    LOCK_SCOPE(&leader->queue->mutex);
+
+    leader->awaited = count - MIN(count, count_behind(leader));
+    for (size_t before = 0; leader->awaited > 0 && leader->awaited != before;) {
+        before = leader->awaited;
+        deadline_wait(deadline_in_us(MAX_ARRIVAL_GAP_US), &leader->changed, &leader->queue->mutex);
+    }
+    leader->awaited = 0;
 }
 
 QueueEntry *commit_queue_take_follower(QueueEntry *leader)

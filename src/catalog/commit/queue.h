@@ -29,6 +29,7 @@ typedef struct QueueEntry {
     size_t count;
     size_t blockers; /* earlier entries that have one of its names */
     void *follower;  /* what a leader needs to commit it */
+    size_t awaited;  /* how many commits behind it a leader is waiting for */
     FollowerState state;
     pthread_cond_t changed;
 } QueueEntry;
@@ -48,6 +49,12 @@ MUST_CHECK bool commit_queue_enter(QueueEntry *entry, CommitQueue *queue, int64_
 MUST_CHECK bool commit_queue_enter_as_follower(QueueEntry *entry, CommitQueue *queue,
                                                int64_t warehouse_id, const EntryName *const *name,
                                                void *follower, Deadline deadline, Error *err);
+
+/* How many commits to the leader's table are behind it, in its group or not. */
+size_t commit_queue_count_behind(QueueEntry *leader);
+
+/* Waits until that many are behind the leader, but only for as long as they keep coming. */
+void commit_queue_await_followers(QueueEntry *leader, size_t count);
 
 /* The next commit to the leader's table, if it has offered to follow; otherwise NULL. No commit is
  * overtaken. */

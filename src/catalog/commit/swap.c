@@ -108,16 +108,13 @@ static bool insert_row(DbSession *session, PendingChange *pending, bool *swapped
     return *swapped || err->kind == ERROR_EXISTS;
 }
 
-static void move_pointer(DbSession *session, PendingChange *pending, const Group *group,
-                         bool *swapped)
+static void move_pointer(DbSession *session, PendingChange *pending, bool *swapped)
 {
     EntryPointer pointer = pending_pointer(pending);
 
-    /* The leader's event has the next version. Its followers take those after that, so the row in
-     * the database rises by one for each commit of the group. */
     pending->row.version++;
     pending->row.metadata_location = pending->next->file;
-    db_entry_swap(session, &pending->base.row, &pointer, group_commit_count(group), swapped);
+    db_entry_swap(session, &pending->base.row, &pointer, swapped);
 }
 
 /* The row is checked even if nothing changes, since the other changes rest on its requirements. */
@@ -133,7 +130,7 @@ static bool keep_or_delete_row(DbSession *session, PendingChange *pending, bool 
 }
 
 static bool swap_row(const RequestContext *ctx, DbSession *session, PendingChange *pending,
-                     const Group *group, bool *swapped, Error *err)
+                     bool *swapped, Error *err)
 {
     const Change *change = pending->change;
 
@@ -144,7 +141,7 @@ static bool swap_row(const RequestContext *ctx, DbSession *session, PendingChang
     else if (is_new(pending))
         TRY(insert_row(session, pending, swapped, err));
     else
-        move_pointer(session, pending, group, swapped);
+        move_pointer(session, pending, swapped);
     if (!*swapped || (!pending_moves_pointer(pending) && change->kind != CHANGE_UNREGISTER))
         return true;
 
@@ -215,7 +212,7 @@ static bool record_rest(const RequestContext *ctx, DbSession *session, const Pen
 }
 
 bool swap_apply(const RequestContext *ctx, DbSession *session, PendingChanges changes,
-                const Group *group, StoredResponse *response, bool *swapped, Error *err)
+                StoredResponse *response, bool *swapped, Error *err)
 {
     PendingChange *first = changes.items, *end = first + changes.count;
 
@@ -224,7 +221,7 @@ bool swap_apply(const RequestContext *ctx, DbSession *session, PendingChanges ch
     for (PendingChange *pending = first; pending != end; pending++)
         TRY(swap_lock_namespace(ctx, session, pending, err));
     for (PendingChange *pending = first; pending != end; pending++) {
-        TRY(swap_row(ctx, session, pending, group, swapped, err));
+        TRY(swap_row(ctx, session, pending, swapped, err));
         if (!*swapped)
             return true;
     }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "catalog/authz/borrowed_locations.h"
-#include "catalog/commit/group.h"
+#include "catalog/commit/change.h"
 #include "catalog/core/idempotency.h"
 #include "db/namespace_folder.h"
 
@@ -57,4 +57,4 @@ MUST_CHECK bool swap_lock_namespace(const RequestContext *ctx, DbSession *sessio
  * replaces `response` if one of them has an answer. If an entry or a registered file may no longer
  * be as it was read, this succeeds with `swapped` false, and the caller must roll back. */
 MUST_CHECK bool swap_apply(const RequestContext *ctx, DbSession *session, PendingChanges changes,
-                           const Group *group, StoredResponse *response, bool *swapped, Error *err);
+                           StoredResponse *response, bool *swapped, Error *err);

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "catalog/commit/member.h"
+#include "catalog/commit/queue.h"
 #include "catalog/entry/subtree.h"
 
 enum {
@@ -244,7 +245,7 @@ static bool swap_kept(Members *members, Round *round, StoredResponse *response, 
         }
     if (kept.count == 0)
         return true;
-    TRY(swap_apply(&round->ctx, &round->session, changes, &(Group){0}, response, swapped, err));
+    TRY(swap_apply(&round->ctx, &round->session, changes, response, swapped, err));
 
     qsort(changes.items, changes.count, sizeof *changes.items, compare_changes);
     for (size_t i = 0; i < kept.count; i++) {

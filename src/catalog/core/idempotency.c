@@ -1,5 +1,8 @@
 #include "catalog/core/idempotency.h"
 
+#include <stdlib.h>
+#include <strings.h>
+
 #include "base/text.h"
 
 /* Clients count the lifetime from their own first try, on their own clock. */
@@ -34,21 +37,34 @@ static IdempotencyRow describe(Arena *arena, const StoredResponse *response)
     return (IdempotencyRow){.body = buf_to_string(&json, arena)};
 }
 
-bool idempotency_add(DbSession *session, const AnsweredRequest *requests, size_t count, Error *err)
+static int compare_keys(const void *left, const void *right)
 {
-    bool *added = ARENA_ARRAY(session->arena, bool, count);
+    const char *a = ((const AnsweredRequest *)left)->ctx->idempotency_key;
+    const char *b = ((const AnsweredRequest *)right)->ctx->idempotency_key;
 
-    for (size_t i = 0; i < count; i++) {
-        const AnsweredRequest *request = &requests[i];
+    return strcasecmp(a ? a : "", b ? b : "");
+}
 
-        added[i] = true;
+/* The keys go in order, so that two transactions that have the same ones cannot deadlock. */
+bool idempotency_add(DbSession *session, AnsweredRequests requests, Error *err)
+{
+    if (requests.count > 1)
+        qsort(requests.items, requests.count, sizeof *requests.items, compare_keys);
+    for (size_t i = 0; i < requests.count; i++) {
+        AnsweredRequest *request = &requests.items[i];
+
         if (request->ctx->idempotency_key)
-            TRY(add(request->ctx, session, describe(session->arena, &request->response), &added[i],
-                    err));
+            TRY(add(request->ctx, session, describe(session->arena, &request->response),
+                    &request->is_first, err));
     }
+    return true;
+}
+
+bool idempotency_check(DbSession *session, AnsweredRequests requests, Error *err)
+{
     TRY(db_flush(session, err));
-    for (size_t i = 0; i < count; i++)
-        if (!added[i])
+    for (size_t i = 0; i < requests.count; i++)
+        if (requests.items[i].ctx->idempotency_key && !requests.items[i].is_first)
             return error_set(err, ERROR_CONFLICT, "an earlier request had this Idempotency-Key");
     return true;
 }
@@ -56,7 +72,9 @@ bool idempotency_add(DbSession *session, const AnsweredRequest *requests, size_t
 bool idempotency_commit(const RequestContext *ctx, DbSession *session,
                         const StoredResponse *response, Error *err)
 {
-    TRY(idempotency_add(session, &(AnsweredRequest){ctx, *response}, 1, err));
+    AnsweredRequests only = {&(AnsweredRequest){ctx, .response = *response}, .count = 1};
+
+    TRY(idempotency_add(session, only, err) && idempotency_check(session, only, err));
     return !session->in_transaction || db_commit(session, err);
 }
 

@@ -18,6 +18,8 @@ typedef struct {
     struct MetadataCache *metadata;      /* catalog/entry/metadata_cache.h */
     struct SingleFlight *metadata_reads; /* catalog/entry/load.c */
     struct CommitQueue *commit_queue;    /* catalog/commit/queue.h */
+    struct LastCommits *last_commits;    /* catalog/commit/last_commit.h */
+    struct SwapQueue *swap_queue;        /* catalog/commit/plain_swap.h */
     struct Conflicts *conflicts;         /* catalog/commit/conflict_stats.h */
     struct BlobCache *added_files;       /* catalog/commit/added_files.h */
     struct JobSignal *job_signal;        /* jobs/signal.h */

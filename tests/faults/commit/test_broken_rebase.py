@@ -125,9 +125,9 @@ def overtake(start_server, folder, meddle):
     """Stalls a loser that has seen the table, while `meddle` gets the race on another replica."""
     with ThreadPoolExecutor(1) as pool, FaultyDisk(folder) as disk:
         race = race_on(server := start_server(env=disk.env))
-        race.winner.commit(race.table)
-        del race.loser.write().requirements[0]  # The table's uuid, which a writer need not assert.
         stalled_table, race.table = race.table, race.table.through(start_server())
+        race.winner.commit(race.table)  # Elsewhere, so that the row is read before any file.
+        del race.loser.write().requirements[0]  # The table's uuid, which a writer need not assert.
         disk.stall()
         sending = pool.submit(race.loser.send, stalled_table)
         wait_until(lambda: disk.strikes, "the append waits for the disk")

@@ -86,7 +86,7 @@ def test_a_group_takes_no_more_round_trips_for_being_larger(proxy, database, ser
         for answer in in_one_queue(server, *commits, database=database):
             expect(answer)
         keys += names
-    assert trips == [3, 4, 3, 4]
+    assert trips == [2, 3, 2, 3]
     assert set(keys) <= table.metadata()["properties"].keys()
     assert versions(database) == list(range(1, len(keys) + 2))
     assert database.query("SELECT count(*) FROM growler.receipt") == [(len(keys),)]

@@ -161,6 +161,32 @@ START_TEST(keeps_a_follower_in_a_group_past_its_deadline)
 }
 END_TEST
 
+START_TEST(stops_awaiting_followers_that_do_not_come)
+{
+    QueueEntry leader = {0}, other_table = {0};
+    CommitQueue *queue = commit_queue_new(SIZE_MAX);
+    Follower follower = {.queue = queue, .deadline = deadline_in_ms(60000)};
+    Error err;
+
+    assert_ok(commit_queue_enter(&leader, queue, 1, BOTH, 1, deadline_in_ms(0), &err), &err);
+    assert_ok(commit_queue_enter(&other_table, queue, 1, BOTH + 1, 1, deadline_in_ms(0), &err),
+              &err);
+    commit_queue_await_followers(&leader, 5);
+    ck_assert_uint_eq(commit_queue_count_behind(&leader), 0);
+
+    ck_assert_int_eq(pthread_create(&follower.thread, NULL, follow, &follower), 0);
+    while (commit_queue_count_behind(&leader) == 0)
+        commit_queue_await_followers(&leader, 1);
+    commit_queue_await_followers(&leader, 5);
+    commit_queue_release_follower(commit_queue_take_follower(&leader), FOLLOWER_ANSWERED);
+    pthread_join(follower.thread, NULL);
+    ck_assert(follower.is_served);
+    commit_queue_leave(&other_table);
+    commit_queue_leave(&leader);
+    commit_queue_free(queue);
+}
+END_TEST
+
 START_TEST(does_not_take_a_waiter_that_gave_up)
 {
     QueueEntry leader = {0}, waiter = {0};
@@ -186,6 +212,7 @@ UNIT_CASE(commit_queue)
     tcase_add_loop_test(tcase, keeps_a_follower_in_a_group_past_its_deadline, FOLLOWER_ANSWERED,
                         FOLLOWER_ANSWERED + 1);
     tcase_add_test(tcase, does_not_take_a_waiter_that_gave_up);
+    tcase_add_test(tcase, stops_awaiting_followers_that_do_not_come);
     tcase_add_test(tcase, blocks_only_the_same_name);
     tcase_add_test(tcase, does_not_overtake_a_waiter);
     tcase_add_test(tcase, refuses_a_long_line_without_waiting);

@@ -1,0 +1,37 @@
+/* What this replica knows of a table from a commit that it has made in the last second. It only
+ * saves a busy table's next commit some time, and nothing rests on its being right. Thread-safe. */
+#pragma once
+
+#include "catalog/core/context.h"
+
+/* Where the commit before that one was made. */
+typedef enum {
+    PREVIOUS_UNKNOWN,
+    PREVIOUS_OURS, /* so the row is likely to be current still */
+    PREVIOUS_ELSEWHERE,
+} PreviousCommit;
+
+typedef struct {
+    EntryRow row; /* as the commit left it, without its grants */
+    PreviousCommit previous;
+    size_t followers;    /* how many the next leader can expect, if their clients keep committing */
+    int64_t duration_us; /* of the attempt that committed */
+} LastCommit;
+
+typedef struct LastCommits LastCommits;
+
+LastCommits *last_commits_new(void);
+void last_commits_free(LastCommits *commits);
+
+void last_commit_put(const RequestContext *ctx, const EntryName *name, LastCommit commit);
+
+/* Gives it once, in the context's arena, so a commit that fails leaves nothing for the next. The
+ * result is zeroed if there is none. */
+LastCommit last_commit_take(const RequestContext *ctx, const EntryName *name);
+
+/* If two replicas both have groups for a table, the other began its next when our last committed.
+ * An attempt that we began now would lose to that, and delay the one after. So in that case this
+ * waits for the row to change, for about as long as a commit takes. It holds nothing that the other
+ * replica needs. */
+void last_commit_await_other_replica(const RequestContext *ctx, const EntryName *name,
+                                     const LastCommit *last);
