@@ -520,6 +520,19 @@ bool storage_list(Storage *storage, const char *folder, Deadline deadline, Stora
                     call.provider->list(&call.path, deadline, visit_if_valid, &listener, err), err);
 }
 
+void storage_drop_cached(const Storage *storage, const char *location, Deadline deadline)
+{
+    CLEANUP(call_done) Call call = {.kind = STORAGE_CALL_READ};
+    const StorageProvider *provider = storage_provider_of(location);
+    Error ignored;
+
+    if (!provider || !provider->drop_cached ||
+        !call_begin(&call, storage, location, deadline, &ignored))
+        return;
+    call.provider->drop_cached(&call.path);
+    breaker_end_call(call.breaker, true, &ignored);
+}
+
 /* The location was admitted when its file was read or written. */
 bool storage_has_lost(const Storage *storage, const char *location)
 {

@@ -127,6 +127,10 @@ MUST_CHECK bool storage_probe_vending(Storage *storage, Deadline deadline, Error
 /* Whether the warehouse's own store is set up to vend credentials. */
 bool storage_vends(const Storage *storage);
 
+/* Tells the system that a file is unlikely to be read again, so that it can free its cached copy.
+ * It does nothing for a remote store. */
+void storage_drop_cached(const Storage *storage, const char *location, Deadline deadline);
+
 /* Whether a file that was read or written earlier is known to have gone since. It is cheap enough
  * for every load: one stat for a local file, and no request to a remote store or to one that is
  * down. */

@@ -16,6 +16,12 @@ from support.iceberg import local_path
 ROWS = 1000  # Enough for PostgreSQL to use the primary key.
 
 
+def _drop_cached(path):
+    """Growler does so with a large file that it has replaced, which speeds the next write up."""
+    with open(path, "rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 class Floors:
     """They share nothing with Growler's schema, so no change to that can move them."""
 
@@ -73,4 +79,5 @@ class Floors:
                 cursor.execute("EXECUTE swap(%s)", [str(path)])
                 tally.succeeded(time.perf_counter() - start)
                 assert cursor.rowcount == 1
+                _drop_cached(path)
             return tally.close().median_s * 1e3

@@ -99,10 +99,12 @@ void pending_finish(const RequestContext *ctx, const PendingChange *pending)
 {
     MetadataCache *cache = ctx->catalog->metadata;
 
-    if (pending->change->kind == CHANGE_UNREGISTER)
+    if (pending->change->kind == CHANGE_UNREGISTER) {
         metadata_cache_forget(cache, pending->row.id);
-    else if (!pending->base.version)
+    } else if (!pending->base.version) {
         metadata_cache_put(cache, pending->row.id, pending->row.version, pending->next);
-    else if (pending_moves_pointer(pending))
+    } else if (pending_moves_pointer(pending)) {
+        metadata_file_retire(ctx, pending->base.version);
         delete_after_commit(ctx, pending->row.id, pending->base.version, pending->next);
+    }
 }

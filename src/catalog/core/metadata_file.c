@@ -10,6 +10,9 @@
 /* About 300,000 snapshots. */
 #define MAX_METADATA_BYTES (256 * MIB)
 
+/* For a smaller file, the calls that drop it from the page cache cost more than they save. */
+#define MIN_RETIRED_BYTES (128 * KIB)
+
 /* Tidying up may come after the request's own time has run out. */
 enum {
     DISCARD_TIMEOUT_MS = 5000
@@ -132,6 +135,14 @@ bool metadata_file_write(const RequestContext *ctx, const MetadataVersion *base,
     }
     return storage_create(ctx->warehouse->storage, version->file, content->data, content->len,
                           ctx->deadline, err);
+}
+
+/* A large table would fill the page cache with files that nobody reads. If their pages are freed,
+ * the next file is written into those, which costs less than pages that have not been used yet. */
+void metadata_file_retire(const RequestContext *ctx, const MetadataVersion *version)
+{
+    if (version->metadata->json->len >= MIN_RETIRED_BYTES)
+        storage_drop_cached(ctx->warehouse->storage, version->file, ctx->deadline);
 }
 
 void metadata_file_discard(const RequestContext *ctx, const char *file)

@@ -19,5 +19,8 @@ MUST_CHECK bool metadata_file_read_after(const RequestContext *ctx, const EntryK
 MUST_CHECK bool metadata_file_write(const RequestContext *ctx, const MetadataVersion *base,
                                     const MetadataVersion *version, Error *err);
 
+/* Call it once a commit has replaced the version. */
+void metadata_file_retire(const RequestContext *ctx, const MetadataVersion *version);
+
 /* Deletes a file that nothing points to. A failure costs only space, so it is logged. */
 void metadata_file_discard(const RequestContext *ctx, const char *file);

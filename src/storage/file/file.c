@@ -169,6 +169,16 @@ static bool file_read(const ResolvedPath *path, size_t max_len, Deadline deadlin
     return true;
 }
 
+static void file_drop_cached(const ResolvedPath *path)
+{
+    CLEANUP(close_fd) int file = -1;
+    struct stat status;
+    Error ignored;
+
+    if (open_regular_file(path, &file, &status, &ignored))
+        posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+}
+
 static bool write_all(int file, const char *data, size_t len)
 {
     for (size_t at = 0; at < len;) {
@@ -277,4 +287,5 @@ const StorageProvider file_provider = {
     .list = file_list,
     .remove_empty_folder = file_remove_empty_folder,
     .has_lost = file_has_lost,
+    .drop_cached = file_drop_cached,
 };
