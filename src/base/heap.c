@@ -10,7 +10,7 @@
 enum {
     MAX_ARENAS = 4,
     OWN_MAPPING_BYTES = 4 * MIB,
-    KEPT_FREE_BYTES = 2 * MIB,
+    KEPT_FREE_BYTES = 4 * MIB,
 };
 
 /* Under a small limit, speed matters less than that any thread can reuse what another has freed. */
@@ -18,6 +18,7 @@ enum {
 enum {
     SMALL_MAX_ARENAS = 1,
     SMALL_OWN_MAPPING_BYTES = 512 * KIB,
+    SMALL_KEPT_FREE_BYTES = 2 * MIB,
 };
 
 void heap_configure(size_t limit)
@@ -27,7 +28,7 @@ void heap_configure(size_t limit)
     /* NOLINTBEGIN(concurrency-mt-unsafe): there is one thread. */
     mallopt(M_ARENA_MAX, is_small ? SMALL_MAX_ARENAS : MAX_ARENAS);
     mallopt(M_MMAP_THRESHOLD, is_small ? SMALL_OWN_MAPPING_BYTES : OWN_MAPPING_BYTES);
-    mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, is_small ? SMALL_KEPT_FREE_BYTES : KEPT_FREE_BYTES);
     /* NOLINTEND(concurrency-mt-unsafe) */
 }
 

@@ -60,7 +60,7 @@ static const char *entity_tag(Arena *arena, const Representation *shown)
 {
     const char *access = shown->gives_access ? shown->config : NULL;
 
-    return arena_printf(arena, ETAG_WEAK "\"%s%s%s%.1s%.16s\"", shown->version->tag,
+    return arena_printf(arena, ETAG_WEAK "\"%s%s%s%.1s%.16s\"", version_tag(shown->version),
                         shown->which & TEXT_REFS ? "-refs" : "",
                         shown->which & TEXT_STANDARD_BLOBS ? "-standard" : "",
                         shown->planning_mode ? shown->planning_mode : "",
@@ -70,7 +70,7 @@ static const char *entity_tag(Arena *arena, const Representation *shown)
 static void add_validators(Arena *arena, HttpResponse *response, const Representation *shown)
 {
     /* Iceberg Java knows only this spelling. */
-    if (shown->version->tag)
+    if (shown->version->file)
         response_header(arena, response, "ETag", entity_tag(arena, shown));
     response_header(arena, response, "Vary",
                     shown->version->has_custom_blobs ? "Accept-Encoding, " CLIENT_KIND_HEADERS

@@ -9,16 +9,13 @@
 #include "base/lock.h"
 #include "iceberg/table/table.h"
 
+enum {
+    TAG_BYTES = 32
+};
+
 static void release(void *version)
 {
     version_unref(version);
-}
-
-/* We never use a file's name twice. A registered one can come back with other content. */
-static char *make_tag(Arena *arena, const char *file, const Blob *json)
-{
-    return arena_printf(arena, "%.24s%08x", digest_hex(arena, file, strlen(file)),
-                        gzip_crc(0, json->data, json->len));
 }
 
 MetadataVersion *version_new(Arena *arena, const char *file, Metadata *metadata)
@@ -26,10 +23,7 @@ MetadataVersion *version_new(Arena *arena, const char *file, Metadata *metadata)
     MetadataVersion *version = xcalloc(1, sizeof *version);
 
     atomic_init(&version->references, 1);
-    if (file) {
-        version->file = xstrdup(file);
-        version->tag = xstrdup(make_tag(arena, file, metadata->json));
-    }
+    version->file = file ? xstrdup(file) : NULL;
     pthread_mutex_init(&version->making, NULL);
     version->texts[TEXT_WHOLE] = blob_ref(metadata->json);
     version->metadata = metadata;
@@ -64,6 +58,22 @@ MetadataVersion *version_hold(Arena *arena, MetadataVersion *version)
 {
     arena_defer(arena, release, version_ref(version));
     return version;
+}
+
+/* We never use a file's name twice. A registered one can come back with other content. */
+const char *version_tag(MetadataVersion *version)
+{
+    if (!version->tag) {
+        CLEANUP(arena_done) Arena scratch = {0};
+        LOCK_SCOPE(&version->making);
+        const Blob *json = version->metadata->json;
+
+        if (!version->tag)
+            version->tag = xstrdup(arena_printf(
+                &scratch, "%.24s%08x", digest_hex(&scratch, version->file, strlen(version->file)),
+                gzip_crc(0, json->data, json->len)));
+    }
+    return version->tag;
 }
 
 const Blob *version_text(MetadataVersion *version, VersionText which)
@@ -122,7 +132,7 @@ size_t version_bytes(const MetadataVersion *version)
     size_t bytes = sizeof *version + metadata_bytes(version->metadata);
 
     if (version->file)
-        bytes += strlen(version->file) + strlen(version->tag);
+        bytes += strlen(version->file) + TAG_BYTES;
     for (VersionText which = 0; which < TEXT_COUNT; which++) {
         const Blob *text = version->texts[which], *deflated = version->deflated[which];
 

@@ -19,12 +19,12 @@ typedef struct {
     atomic_size_t references;
     char *file; /* NULL for a staged table, which has none yet */
     Metadata *metadata;
-    char *tag;                  /* stands for the file's name and content, alike on every replica */
     PlanningMode planning_mode; /* so that a load need not search the properties */
     bool has_custom_blobs;      /* nor the statistics */
 
     /* Each is made at most once, when first asked for. */
     pthread_mutex_t making;
+    char *_Atomic tag;
     Blob *_Atomic texts[TEXT_COUNT], *_Atomic deflated[TEXT_COUNT];
 
     _Atomic uint64_t last_crcs[TEXT_COUNT]; /* what version_crc() was last given, and gave */
@@ -41,7 +41,9 @@ void version_unref(MetadataVersion *version);
 /* Keeps the version for as long as the arena, and returns it. */
 MetadataVersion *version_hold(Arena *arena, MetadataVersion *version);
 
-/* These borrow from the version. */
+/* These borrow from the version. The tag stands for the file's name and content, alike on every
+ * replica. A version that has no file has none. */
+const char *version_tag(MetadataVersion *version);
 const Blob *version_text(MetadataVersion *version, VersionText which);
 
 /* The text and a closing brace, by gzip_deflate(): the end of an object whose last member it is. */
