@@ -180,8 +180,8 @@ bool authorize_viewers(const RequestContext *ctx, DbSession *session, Privileges
 }
 
 /* A creator who inherits `manage` gets no grant of its own, so that revoking the inherited grant
- * takes everything away. The cached grant may be on a namespace that has since been dropped and
- * created again, so the database must confirm it. */
+ * takes everything away. The database decides that: a cached grant may be on a namespace that has
+ * since been dropped and created again, and the cache lacks one on a namespace that is new. */
 bool authorize_creator(const RequestContext *ctx, DbSession *session, const Namespace *ns,
                        int64_t namespace_id, int64_t entry_id, Error *err)
 {
@@ -190,7 +190,7 @@ bool authorize_creator(const RequestContext *ctx, DbSession *session, const Name
     TRY(authorize_signed_in(ctx, err));
     if (ctx->catalog->config.withholds_creator_grants)
         return true;
-    if (!actor_is_admin(&actor) && authorize_holds(ctx, ns, PRIVILEGE_MANAGE))
+    if (!actor_is_admin(&actor))
         TRY(confirm(ctx, session, securable(ctx, ns, NULL), &actor, err));
     if (!(held_by(&actor, securable(ctx, ns, NULL)) & PRIVILEGE_MANAGE))
         db_permission_add_creator(session, actor.caller->id, privilege_word(PRIVILEGE_MANAGE),

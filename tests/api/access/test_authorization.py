@@ -272,6 +272,15 @@ def test_what_was_taken_away_cannot_be_taken_back(start_server):
     assert_denied(user.api.request("PUT", membership))
 
 
+def test_a_table_in_its_creators_new_namespace_gets_no_grant_of_its_own(namespace, user):
+    user.grant("create", namespace)
+    for name in ("a", "b", "c"):
+        user.api.create_namespace([namespace, name])
+        user.api.create_table([namespace, name], "t")
+    assert [each for each in user.held() if "table" in each] == []
+    assert len(user.held()) == 4
+
+
 def test_a_namespace_that_is_made_again_is_its_creators(namespace, user):
     mine = [namespace, "mine"]
     user.grant("create", namespace)
