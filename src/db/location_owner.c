@@ -103,11 +103,9 @@ static const Statement REFUSED[] = {
     },
 };
 
-/* $1 holds $2 and its ancestors. Each is looked up by itself: a plan for `= ANY` that was made while
- * the relation was small would go on reading all of it as it grew. */
+/* $1 holds $2 and its ancestors. */
 #define HAS_NEAR(relation) \
-    "EXISTS (SELECT FROM unnest($1::text[]) AS above, LATERAL (" \
-    "  SELECT FROM growler." relation " WHERE location = above OFFSET 0) AS found) OR" \
+    "EXISTS (" SQL_AT_ANY(relation, "$1") ") OR" \
     " EXISTS (SELECT FROM growler." relation " WHERE location > $2 || '/' AND location < $2 || '0')"
 
 /* Every owner and borrower has a row in one of these relations. */

@@ -10,14 +10,19 @@
 
 /* An array of the locations in the given text[], and of all their ancestors. */
 #define SQL_LOCATIONS_AT_OR_ABOVE(locations) \
-    "ARRAY(SELECT array_to_string(parts[1:depth], '/')" \
+    "ARRAY(SELECT DISTINCT array_to_string(parts[1:depth], '/')" \
     " FROM unnest(" locations "::text[]) AS given, string_to_array(given, '/') AS parts," \
     " generate_subscripts(parts, 1) AS depth)"
 
-/* The rows of a relation with an index on `location`, such as growler.claim, that are at or above
- * any of the given locations. */
-#define SQL_AT_OR_ABOVE(relation, locations) \
-    "SELECT * FROM growler." relation " WHERE location = ANY (" SQL_LOCATIONS_AT_OR_ABOVE(locations) ")"
+/* The rows of a relation with an index on `location`, such as growler.claim, that are at any of the
+ * locations in a text[]. Each is looked up by itself: a plan for `= ANY` that was made while the
+ * relation was small would go on reading all of it as it grew. */
+#define SQL_AT_ANY(relation, locations) \
+    "SELECT found.* FROM unnest(" locations "::text[]) AS spot, LATERAL (" \
+    "  SELECT * FROM growler." relation " WHERE location = spot OFFSET 0) AS found"
+
+/* Those that are at or above any of them. */
+#define SQL_AT_OR_ABOVE(relation, locations) SQL_AT_ANY(relation, SQL_LOCATIONS_AT_OR_ABOVE(locations))
 
 /* Those too that are inside one. '0' is the byte after '/'. OFFSET 0 keeps the planner to one range
  * of the index for each location. */

@@ -70,9 +70,8 @@ bool db_temporary_access_locations(DbSession *session, const TemporaryAccessKey 
 /* clang-format off */
 static const Statement FIND_TABLES = {
     "temporary_access_find_tables",
-    "SELECT DISTINCT namespace, name FROM growler.pass"
-    " WHERE location = ANY (" SQL_LOCATIONS_AT_OR_ABOVE("ARRAY[$3]") ")"
-    " AND warehouse_id = $1 AND principal = $2 AND " IS_UNEXPIRED " LIMIT 8",
+    "SELECT DISTINCT namespace, name FROM (" SQL_AT_OR_ABOVE("pass", "ARRAY[$3]") ") AS pass"
+    " WHERE warehouse_id = $1 AND principal = $2 AND " IS_UNEXPIRED " LIMIT 8",
 };
 /* clang-format on */
 

@@ -87,20 +87,30 @@ CLAIM_BLOCKS = """SELECT idx_blks_hit + idx_blks_read FROM pg_statio_user_tables
     WHERE relname = 'claim'"""
 
 
-def test_a_plan_for_a_small_catalog_reads_no_more_as_it_grows(start_server, database):
+def create(api, name):
+    api.create_table("db", name)
+
+
+def create_and_register(api, name):
+    """A location that is in use is subject to all the rules, and not just the first look."""
+    api.table("db", f"{name}_copy").register(current_file(api.create_table("db", name)))
+
+
+@pytest.mark.parametrize(("work", "limit"), [(create, 1000), (create_and_register, 2000)])
+def test_a_plan_for_a_small_catalog_reads_no_more_as_it_grows(start_server, database, work, limit):
     """This counts blocks, since a scan of a whole index returns no row that fails its condition."""
     server = start_server(*SECURED, "--database-connections", 2)
     admin = Admin(server)
     admin.api.create_namespace("db")
     api = admin.new_grantee("manage", "db").login(server)
     database.query("ALTER TABLE growler.claim SET (autovacuum_enabled = off)")
-    for count, last_step in [(30, "VACUUM ANALYZE"), (3 * ROWS, "SELECT")]:
+    for count, last_step in [(30, "VACUUM ANALYZE"), (10 * ROWS, "SELECT")]:
         database.query(ADD_TABLES, count)
         database.query(last_step)
         [(before,)] = database.query(CLAIM_BLOCKS)
         for number in range(5):
-            api.create_table("db", f"t{count}_{number}")
+            work(api, f"t{count}_{number}")
     server.stop()
     wait_until(lambda: len(database.query(SESSIONS)) == 1, "the other sessions have ended")
     [(after,)] = database.query(CLAIM_BLOCKS)
-    assert 0 < after - before < ROWS / 3
+    assert 0 < after - before < limit
