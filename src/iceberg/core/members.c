@@ -33,7 +33,7 @@ static json_t *iterable(const json_t *object)
         .out;
 }
 
-static bool fits_depth(json_t *value, int depth)
+bool member_fits_depth(json_t *value, int depth)
 {
     const char *key;
     json_t *child;
@@ -42,9 +42,9 @@ static bool fits_depth(json_t *value, int depth)
     if (depth < 0)
         return false;
     json_array_foreach (value, i, child)
-        TRY(fits_depth(child, depth - 1));
+        TRY(member_fits_depth(child, depth - 1));
     json_object_foreach (value, key, child)
-        TRY(fits_depth(child, depth - 1));
+        TRY(member_fits_depth(child, depth - 1));
     return true;
 }
 
@@ -56,7 +56,7 @@ static bool print_except(Buf *buf, const json_t *object, const char *const *know
     json_object_foreach (iterable(object), key, value) {
         if (json_is_null(value) || text_is_among(key, known))
             continue;
-        if (!fits_depth(value, MAX_MEMBER_DEPTH))
+        if (!member_fits_depth(value, MAX_MEMBER_DEPTH))
             return error_invalid(err, "\"%s\" is nested more than %d deep", key, MAX_MEMBER_DEPTH);
         if (buf->len == 0)
             buf_add_char(buf, ',');

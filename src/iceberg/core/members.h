@@ -61,3 +61,6 @@ MUST_CHECK bool member_location(Arena *arena, const json_t *object, Presence pre
 /* Reads the two arrays of a commit to a table or a view. Each is NULL if it is absent. */
 MUST_CHECK bool members_of_commit(const json_t *request, json_t **requirements, json_t **updates,
                                   Error *err);
+
+/* Whether nothing lies more than `depth` levels inside the value. */
+bool member_fits_depth(json_t *value, int depth);

@@ -1,6 +1,12 @@
 """Where metadata files go, how they are packed, and when they are deleted."""
 
+import json
+
+import pytest
+import requests
+
 from support.client import expect
+from support.host import PATIENCE_S
 from support.iceberg import local_path, read_metadata_file, set_properties, update
 
 CODEC = "write.metadata.compression-codec"
@@ -77,3 +83,27 @@ def test_a_new_location_moves_new_files(server, namespace, table):
     assert table.load()["metadata-location"].startswith(location + "/metadata/00001-")
     assert logged_files(table) == [old]
     assert local_path(old).exists()
+
+
+@pytest.mark.parametrize(("depth", "is_accepted"), [(999, True), (1000, False)])
+def test_a_lone_schema_never_makes_a_file_too_deep_to_read(start_server, depth, is_accepted):
+    """The requests are raw, since Python's parser cannot go this deep."""
+    server = start_server("--cache-size", "0")
+    server.api.create_namespace("db")
+    table = server.api.create_table("db", "t", properties={"format-version": "1"})
+    metadata = table.metadata() | {"schema": "SCHEMA", "last-column-id": 330}
+    del metadata["schemas"], metadata["current-schema-id"]
+    struct = '{{"type":"struct","fields":[{{"id":{},"name":"a","required":false,"type":'
+    lists = depth - 1 - 3 * 330
+    schema = "".join(map(struct.format, range(1, 331))) + '"int","x":' + "[" * lists + "]" * lists
+    file = f"{metadata['location']}/metadata/deep.metadata.json"
+    local_path(file).write_text(json.dumps(metadata).replace('"SCHEMA"', schema + "}]}" * 330))
+
+    def send(method, path, body=None):
+        url = f"{server.url}/v1/default/{path}"
+        return requests.request(method, url, json=body, timeout=PATIENCE_S).status_code
+
+    register = {"name": "t", "metadata-location": file, "overwrite": True}
+    assert send("POST", "namespaces/db/register", register) == (200 if is_accepted else 400)
+    assert send("POST", table.path, {"updates": [set_properties({"a": "b"})]}) == 200
+    assert send("GET", table.path) == 200
