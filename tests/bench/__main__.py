@@ -157,6 +157,7 @@ def parse_arguments():
     add_length(add, "--rounds", "rounds of each measurement", type=positive)
     add_length(add, "--seconds", "length of a round", type=positive)
     add("--commits", type=positive, default=40, help="commits in a round of the profile")
+    add("--bounds", action="store_true", help="also profile compare's rows and the cold plan")
     add("--minutes", type=positive, default=20, help="length of the soak")
 
     add = parser.add_argument_group("routes").add_argument

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from inspect import signature
 from typing import NamedTuple
 
+from bench.bounds import report_bound
 from bench.chart import Bar
 from bench.floors import Floors
 from bench.process import CompilerWatch
@@ -18,6 +19,7 @@ from support.tables.inventory import wait_until_indexed
 
 # A new JVM has its HTTP, JSON and database libraries to compile too.
 FIRST_WARM_UP_FACTOR = 2
+PROFILED_SECONDS = 5
 
 
 class Figure(NamedTuple):
@@ -62,11 +64,14 @@ class Comparison:
         would slow the next side's round, so it is waited for.
         """
 
-        def run_round(work, subject):
+        def settle():
             for catalog in catalogs if many_tables else ():
                 if isinstance(catalog.server, Build):
                     wait_until_indexed(catalog.server)
             os.sync()  # Or one's unflushed files would be written in the other's time.
+
+        def run_round(work, subject):
+            settle()
             return work(subject, self.options.seconds)
 
         # These come first, since a JVM drops compiled code when other kinds of request arrive.
@@ -84,6 +89,10 @@ class Comparison:
             self.report.figure("Reference, time still spent compiling", watch.share() * 100, "%")
         for catalog, rounds in zip(catalogs, results, strict=False):
             self._describe(catalog.name, figure, rounds)
+        if self.options.bounds and catalogs is self.catalogs:
+            settle()
+            profiled = partial(work, subjects[0], PROFILED_SECONDS)
+            report_bound(self.report, catalogs[0].server, profiled, "libmicrohttpd")
         return results
 
     def judge(self, label, target, unit, ours, theirs=None):

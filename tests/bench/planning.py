@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from functools import cache, partial
 from pathlib import Path
 
+from bench.bounds import report_bound
 from bench.connection import Connection
 from bench.process import peak_resident_bytes
 from bench.report import alternate
@@ -132,6 +133,9 @@ def planning(server, options, report):
     report.at_least(10, "Java warmed up / Growler warm", java_ms / warm_ms, "x")
     report.at_least(5, "PyIceberg / Growler cold", python_ms / cold_ms, "x")
     report.at_least(3, "Java warmed up / Growler cold", java_ms / cold_ms, "x")
+    if options.bounds:
+        server.restart()
+        report_bound(report, server, on_server, "libdeflate")
 
 
 def planning_memory(server, _options, report):

@@ -3,6 +3,7 @@
 import re
 import subprocess
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from bench.workloads import output_of
@@ -33,18 +34,24 @@ class Profile:
         return [(name, samples / len(self.stacks)) for name, samples in leaves.most_common(count)]
 
 
-def profile(process, work, path):
-    """Samples `process` while `work()` runs, and leaves perf's data at `path`."""
+@contextmanager
+def sampling(path, *options):
+    """Has perf take samples for the length of a `with`, and leave them at `path`."""
     record = ["perf", "record", "--quiet", "--no-buildid-cache", f"--output={path}"]
-    record += ["--event=cpu-clock", f"--count={SAMPLE_PERIOD_NS}", f"--pid={process.pid}"]
-    # Debian's libraries have no frame pointers to follow.
-    record += ["--call-graph=dwarf,16384", "--mmap-pages=32M"]
+    record += ["--event=cpu-clock", f"--count={SAMPLE_PERIOD_NS}", *options]
     # perf starts its command once it is sampling, and stops when the command ends.
     record += ["--", "sh", "-c", "echo sampling; cat"]
     path.unlink(missing_ok=True)
     with subprocess.Popen(record, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as perf:
         started = perf.stdout.readline()
-        assert started, "perf cannot sample; it needs root, or kernel.perf_event_paranoid <= 1"
+        assert started, "perf cannot sample; it needs root, or a lower kernel.perf_event_paranoid"
+        yield
+
+
+def profile(process, work, path):
+    """Samples `process` while `work()` runs, and leaves perf's data at `path`."""
+    # Debian's libraries have no frame pointers to follow.
+    with sampling(path, f"--pid={process.pid}", "--call-graph=dwarf,16384", "--mmap-pages=32M"):
         work()
 
     script = output_of("perf", "script", f"--input={path}", "--fields=ip,sym", "--no-inline")

@@ -10,6 +10,7 @@ unit_tests += {
     'test_hdfs.c',
     'test_locations.c',
     'test_new_provider.c',
+    'test_page_cache.c',
     'test_s3_account.c',
     'test_s3_delegation.c',
     'test_s3_locations.c',
