@@ -14,6 +14,7 @@ from bench.workloads import CONNECTIONS, WRITERS
 from support.client import expect
 
 FASTER = 1  # The target of a row that has no higher one.
+LONG_ROUND = 3  # For rows in which one second holds too few answers for a steady figure.
 
 short_table = partial(History, snapshots=SHORT_HISTORY)
 long_table = partial(History, snapshots=LONG_HISTORY)
@@ -42,7 +43,15 @@ def load(run):
 
 def load_long(run):
     run.report.heading(f"Loads: {LONG_HISTORY:,} snapshots, {CONNECTIONS} connections")
-    _row(run, f"Load, {LONG_HISTORY:,} snapshots", FASTER, RATE, workloads.large_loads, long_table)
+    _row(
+        run,
+        f"Load, {LONG_HISTORY:,} snapshots",
+        FASTER,
+        RATE,
+        workloads.large_loads,
+        long_table,
+        length=LONG_ROUND,
+    )
 
 
 def serial_commits(run, snapshots, target, floor_target):
@@ -77,7 +86,15 @@ def writers_on_minio(run):
 
 def storm(run):
     run.report.heading(f"p99 of loads of a table while {WRITERS} writers commit to it")
-    _row(run, "p99 of loads in a commit storm", FASTER, P99, workloads.loads_in_storm, short_table)
+    _row(
+        run,
+        "p99 of loads in a commit storm",
+        FASTER,
+        P99,
+        workloads.loads_in_storm,
+        short_table,
+        length=LONG_ROUND,
+    )
 
 
 def appends(run, count, target):

@@ -56,12 +56,13 @@ class Comparison:
     def floors(self):
         return Floors(self._cluster.create_database())
 
-    def measure(self, figure, work, prepare, catalogs, floor=None, many_tables=False):
+    def measure(self, figure, work, prepare, catalogs, floor=None, many_tables=False, length=1):
         """Warms up, alternates and reports. Returns each catalog's Rounds, then a floor's figures.
 
         `prepare` makes the subject of the work in a catalog. The floor is given the first subject.
         Growler indexes a table some time after it changes. If the work changes many tables, that
-        would slow the next side's round, so it is waited for.
+        would slow the next side's round, so it is waited for. A round lasts `length` times as long
+        as usual.
         """
 
         def settle():
@@ -72,7 +73,7 @@ class Comparison:
 
         def run_round(work, subject):
             settle()
-            return work(subject, self.options.seconds)
+            return work(subject, length * self.options.seconds)
 
         # These come first, since a JVM drops compiled code when other kinds of request arrive.
         subjects = [prepare(catalog) for catalog in catalogs]
