@@ -43,6 +43,13 @@ bool db_begin(DbSession *session, Error *err)
     return true;
 }
 
+void db_limit_lock_waits(DbSession *session)
+{
+    static const Statement LIMIT = {"limit_lock_waits", "SET LOCAL lock_timeout = '50ms'"};
+
+    query_defer(session, &LIMIT, NO_PARAMS, NULL);
+}
+
 static bool end_transaction(DbSession *session, const Statement *statement, int64_t timeout_ms,
                             Error *err)
 {

@@ -7,6 +7,10 @@
  * the session hold a connection. */
 MUST_CHECK bool db_begin(DbSession *session, Error *err);
 
+/* From here on, the transaction fails rather than wait long for a lock. The statement is deferred.
+ */
+void db_limit_lock_waits(DbSession *session);
+
 /* Commits durably. If the reply is lost, asks the database what happened; ERROR_OUTCOME_UNKNOWN
  * means that there was no finding out. */
 MUST_CHECK bool db_commit(DbSession *session, Error *err);

@@ -7,6 +7,7 @@
     "UPDATE growler.entry SET metadata_location = " file ", location = " location "," \
     " uuid = " uuid ", version = version + " commits
 
+/* The `+ 0` keeps the planner from choosing the index of names, and reading a whole namespace. */
 #define IS_AS_SEEN(id, version, file, warehouse_id, path) \
     "id = " id " AND version = " version " AND metadata_location = " file " AND namespace_id + 0 =" \
     " (SELECT id FROM growler.namespace WHERE warehouse_id = " warehouse_id " AND path = " path ")"

@@ -203,7 +203,7 @@ struct StorageProvider {
     bool (*make_folder)(const ResolvedPath *folder, Deadline deadline, Error *err);
     void (*remove_empty_folder)(const StorageBackend *backend, const char *canonical);
     bool (*has_lost)(const char *location);
-    void (*drop_cached)(const ResolvedPath *path);
+    bool (*drop_cached)(const ResolvedPath *path, Error *err);
     /* Names the store that holds a canonical location, for messages, with its endpoint as the
      * group. Without this function, each root is a store of its own. */
     BulkheadKey (*name_store)(const StorageBackend *backend, Arena *arena, const char *canonical);

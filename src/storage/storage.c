@@ -524,13 +524,10 @@ void storage_drop_cached(const Storage *storage, const char *location, Deadline 
 {
     CLEANUP(call_done) Call call = {.kind = STORAGE_CALL_READ};
     const StorageProvider *provider = storage_provider_of(location);
-    Error ignored;
+    Error err;
 
-    if (!provider || !provider->drop_cached ||
-        !call_begin(&call, storage, location, deadline, &ignored))
-        return;
-    call.provider->drop_cached(&call.path);
-    breaker_end_call(call.breaker, true, &ignored);
+    if (provider && provider->drop_cached && call_begin(&call, storage, location, deadline, &err))
+        breaker_end_call(call.breaker, call.provider->drop_cached(&call.path, &err), &err);
 }
 
 /* The location was admitted when its file was read or written. */

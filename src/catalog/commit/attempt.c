@@ -1,7 +1,9 @@
 #include "catalog/commit/attempt.h"
 
+#include "base/text.h"
 #include "catalog/authz/authorize.h"
 #include "catalog/commit/pending.h"
+#include "catalog/entry/metadata_cache.h"
 
 typedef struct {
     Commit *commit;
@@ -51,8 +53,18 @@ static bool prepare_from_database(Attempt *attempt, RowSource source, Error *err
     return false;
 }
 
-/* That row is confirmed by a plain swap, and by nothing else. Any other outcome, such as a failed
- * requirement, may rest on what the table no longer is. The row lists no grants, so a caller who
+/* The cache has the next version if anything else on this replica has made or seen one. */
+static bool is_newest_known(const RequestContext *ctx, const EntryRow *row)
+{
+    CLEANUP(arena_done) Arena scratch = {0};
+    const MetadataVersion *newest =
+        metadata_cache_get_newest(ctx->catalog->metadata, &scratch, row->id);
+
+    return newest && text_equal(newest->file, row->metadata_location);
+}
+
+/* That row is confirmed by a plain swap, and by nothing else. A refusal, or a finding that there is
+ * nothing to do, may rest on what the table no longer is. The row lists no grants, so a caller who
  * needs one on the table itself cannot use it either. */
 static bool prepare_from_last_commit(Attempt *attempt)
 {
@@ -61,7 +73,8 @@ static bool prepare_from_last_commit(Attempt *attempt)
     PendingChange *pending = &attempt->pending;
     Error ignored;
 
-    return authorize_holds_entry(ctx, &pending->change->name, row, PRIVILEGE_WRITE) &&
+    return is_newest_known(ctx, row) &&
+           authorize_holds_entry(ctx, &pending->change->name, row, PRIVILEGE_WRITE) &&
            pending_prepare(ctx, &attempt->session, pending, row, &attempt->group, &ignored) &&
            pending_is_plain(pending);
 }

@@ -17,8 +17,9 @@ enum {
 METRIC(grouped, METRIC_COUNTER, "growler_commits_grouped_total",
        .help = "Commits that shared the file and the swap of an earlier one.");
 
-/* The row lists the grants on the table as they were when the leader read it. One may have been
- * revoked before a later follower was even sent, and the swap would not notice. */
+/* The row lists the grants on the table as they were when the leader read it, or none if it did
+ * not. One may have been revoked before a later follower was even sent, and the swap would not
+ * notice. */
 static bool may_write(const Group *group, const Follower *follower, EntryRow row)
 {
     if (follower->arrived_at_us >= group->began_at_us)

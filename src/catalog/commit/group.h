@@ -23,8 +23,8 @@ typedef struct {
 } Follower;
 
 typedef struct {
-    QueueEntry *leader;           /* NULL if no commit may join */
-    int64_t began_at_us;          /* monotonic; the leader reads the table's row after this */
+    QueueEntry *leader;  /* NULL if no commit may join */
+    int64_t began_at_us; /* monotonic; the leader reads any grants on the table after this */
     LIST(QueueEntry *) followers; /* in order */
     int64_t changes;              /* how many of them change the table */
 } Group;

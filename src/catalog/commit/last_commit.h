@@ -1,14 +1,15 @@
-/* What this replica knows of a table from a commit that it has made in the last second. It only
- * saves a busy table's next commit some time, and nothing rests on its being right. Thread-safe. */
+/* What this replica knows of a table from a commit that it has made in the last second. It saves
+ * a busy table's next commit some time. It may be out of date, so no commit is made or refused on
+ * the strength of it alone. Thread-safe. */
 #pragma once
 
 #include "catalog/core/context.h"
 
-/* Where the commit before that one was made. */
+/* Who made the commit before that one. */
 typedef enum {
     PREVIOUS_UNKNOWN,
-    PREVIOUS_OURS, /* so the row is likely to be current still */
-    PREVIOUS_ELSEWHERE,
+    PREVIOUS_OURS,      /* so the row is likely to be current still */
+    PREVIOUS_ELSEWHERE, /* on another replica as a rule, or by a job or a transaction */
 } PreviousCommit;
 
 typedef struct {

@@ -68,7 +68,7 @@ bool pending_prepare(const RequestContext *ctx, DbSession *session, PendingChang
 
 void pending_note_failure(const RequestContext *ctx, const PendingChange *pending, const Error *err)
 {
-    if (pending->next && pending->next->metadata->table)
+    if (pending->base.version && pending->base.version->metadata->table)
         conflicts_note(ctx, pending->base.row.id, err);
 }
 

@@ -92,6 +92,9 @@ static bool commit_together(DbSession *session, Waiters members, bool *won, Erro
         for (size_t j = 0; won[i] && j < swap->requests.count; j++)
             LIST_PUSH(arena, &requests, swap->requests.items[j]);
     }
+
+    /* A key is locked for as long as a copy of its request is in a transaction. */
+    db_limit_lock_waits(session);
     TRY(idempotency_add(session, requests, err));
     TRY(db_history_add(session, events.items, events.count, err));
     return idempotency_check(session, requests, err) && db_commit(session, err);

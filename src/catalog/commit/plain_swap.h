@@ -5,7 +5,7 @@
  * WAL. One that arrives while a transaction is in progress waits for that, though only for a
  * moment. The first of those that waited then leads a transaction for them all. It commits the
  * swaps that won. Any other is afterwards tried alone by its own thread, and so is each if the
- * transaction fails. So no swap waits for another's row lock, or is answered with another's error.
+ * transaction fails. So no swap waits for another's locks, or is answered with another's error.
  */
 #pragma once
 

@@ -61,17 +61,23 @@ MetadataVersion *version_hold(Arena *arena, MetadataVersion *version)
 }
 
 /* We never use a file's name twice. A registered one can come back with other content. */
+static char *make_tag(const MetadataVersion *version)
+{
+    CLEANUP(arena_done) Arena scratch = {0};
+    const Blob *json = version->metadata->json;
+    const char *name = digest_hex(&scratch, version->file, strlen(version->file));
+
+    return xstrdup(arena_printf(&scratch, "%.24s%08x", name, gzip_crc(0, json->data, json->len)));
+}
+
+/* It takes no lock, so that a 304 never waits while another thread compresses the text. */
 const char *version_tag(MetadataVersion *version)
 {
     if (!version->tag) {
-        CLEANUP(arena_done) Arena scratch = {0};
-        LOCK_SCOPE(&version->making);
-        const Blob *json = version->metadata->json;
+        char *none = NULL, *made = make_tag(version);
 
-        if (!version->tag)
-            version->tag = xstrdup(arena_printf(
-                &scratch, "%.24s%08x", digest_hex(&scratch, version->file, strlen(version->file)),
-                gzip_crc(0, json->data, json->len)));
+        if (!atomic_compare_exchange_strong(&version->tag, &none, made))
+            free(made);
     }
     return version->tag;
 }

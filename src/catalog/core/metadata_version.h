@@ -22,7 +22,7 @@ typedef struct {
     PlanningMode planning_mode; /* so that a load need not search the properties */
     bool has_custom_blobs;      /* nor the statistics */
 
-    /* Each is made at most once, when first asked for. */
+    /* Each is made when first asked for. */
     pthread_mutex_t making;
     char *_Atomic tag;
     Blob *_Atomic texts[TEXT_COUNT], *_Atomic deflated[TEXT_COUNT];
@@ -41,9 +41,10 @@ void version_unref(MetadataVersion *version);
 /* Keeps the version for as long as the arena, and returns it. */
 MetadataVersion *version_hold(Arena *arena, MetadataVersion *version);
 
-/* These borrow from the version. The tag stands for the file's name and content, alike on every
- * replica. A version that has no file has none. */
+/* Stands for the file's name and content, alike on every replica. The version must have a file. */
 const char *version_tag(MetadataVersion *version);
+
+/* These borrow from the version, as the tag does. */
 const Blob *version_text(MetadataVersion *version, VersionText which);
 
 /* The text and a closing brace, by gzip_deflate(): the end of an object whose last member it is. */

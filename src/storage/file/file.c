@@ -169,14 +169,14 @@ static bool file_read(const ResolvedPath *path, size_t max_len, Deadline deadlin
     return true;
 }
 
-static void file_drop_cached(const ResolvedPath *path)
+static bool file_drop_cached(const ResolvedPath *path, Error *err)
 {
     CLEANUP(close_fd) int file = -1;
     struct stat status;
-    Error ignored;
 
-    if (open_regular_file(path, &file, &status, &ignored))
-        posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+    TRY(open_regular_file(path, &file, &status, err));
+    posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+    return true;
 }
 
 static bool write_all(int file, const char *data, size_t len)

@@ -1,6 +1,8 @@
 """A replica that has just committed to a table does not read its row again. Whatever has happened
 to the table since must count all the same."""
 
+import itertools
+
 import pytest
 
 from support.access.administration import Admin
@@ -59,12 +61,30 @@ def test_a_commit_that_follows_others_closely_reads_no_row(database, start_serve
 
 
 def test_another_replicas_commit_is_kept(pair):
-    _, table, elsewhere = pair
+    server, table, elsewhere = pair
+    numbers = itertools.count()
+
+    def loses_a_swap():
+        theirs, ours = (f"{whose}-{next(numbers)}" for whose in ("theirs", "ours"))
+        make_busy(table)
+        expect(try_set(elsewhere, theirs))
+        assert {theirs, ours} <= expect(try_set(table, ours))["metadata"]["properties"].keys()
+        return scrape(server.api)("growler_commit_lost_swaps_total")
+
+    wait_until(loses_a_swap, "the commits come within a second")
+    assert len(table.metadata_files()) == 1 + 2 * next(numbers)
+
+
+def test_no_swap_is_lost_to_a_change_on_the_same_replica(pair):
+    server, table, _ = pair
+    other = server.api.create_table("db", "other")
     make_busy(table)
-    expect(try_set(elsewhere, "theirs"))
-    answer = expect(try_set(table, "ours"))
-    assert {"theirs", "ours"} <= answer["metadata"]["properties"].keys()
-    assert len(table.metadata_files()) == 5
+    server.api.transaction(
+        *(each.change([set_properties({"both": ""})]) for each in (table, other))
+    )
+    expect(try_set(table, "after"))
+    assert keys(table) == {"both", "after"}
+    assert scrape(server.api)("growler_commit_lost_swaps_total") == 0
 
 
 def test_an_append_on_another_replicas_is_no_conflict(pair):

@@ -139,25 +139,42 @@ def test_a_used_key_is_no_other_commits_error(rounds, proxy):
     rounds.check_history()
 
 
-def test_a_locked_row_delays_no_other_table(rounds, database, proxy):
-    locked, *others = rounds.tables
+LOCK_ROW = "SELECT FROM growler.entry WHERE name = %(name)s FOR UPDATE"
+LOCK_KEY = """INSERT INTO growler.receipt (key, fingerprint, expires_at)
+    VALUES (%(key)s, '', now() + interval '1 hour')"""
+
+
+@pytest.mark.parametrize("lock", [LOCK_ROW, LOCK_KEY], ids=["row", "key"])
+def test_a_lock_delays_no_other_table(start_server, database, proxy, lock):
+    """A commit that waited for the lock would run out of time before PostgreSQL gave up on it."""
+    rounds = Rounds(start_server("--request-timeout=15s", database=proxy), database)
+    locked = rounds.tables[::3]
+    folders = [table.metadata()["location"].encode() for table in locked]
     met = []
-    name = locked.load()["metadata-location"].rsplit("/", 1)[0].encode()
-    proxy.at_call(1, None, lambda call: met.append(is_shared_swap(call) and name in call.data))
+
+    def watch(call):
+        if is_shared_swap(call):
+            met.extend(folder for folder in folders if folder in call.data)
 
     def step():
-        with ThreadPoolExecutor(1) as pool:
+        keys = {table.name: str(uuid.uuid4()) for table in rounds.tables}
+        with ThreadPoolExecutor(TABLES) as pool:
             with closing(database.connect()) as holder, holder.cursor() as cursor:
-                cursor.execute(
-                    "SELECT FROM growler.entry WHERE name = %s FOR UPDATE", [locked.name]
-                )
-                waiting, _ = together(
-                    partial(pool.submit, rounds.commit, [locked]), partial(rounds.commit, others)
-                )
-                assert not waiting.done()
-            waiting.result()
+                for table in locked:
+                    cursor.execute(lock, {"name": table.name, "key": keys[table.name]})
+                commits = {
+                    name: pool.submit(table.keyed(key).commit, [set_properties({key: ""})])
+                    for table, (name, key) in zip(rounds.tables, keys.items(), strict=True)
+                }
+                waiting = [commits.pop(table.name) for table in locked]
+                for commit in commits.values():
+                    commit.result()
+                assert not any(commit.done() for commit in waiting)
+            for commit in waiting:
+                commit.result()
 
-    repeat(step, lambda: any(met), "the locked table's swap is in a shared transaction")
+    proxy.at_call(1, None, watch)
+    repeat(step, lambda: len(met) >= 3, "locked tables' swaps are in shared transactions")
     rounds.check_history()
 
 
