@@ -15,9 +15,9 @@ def without_version_check(folder):
     """A server whose swap overwrites whatever the pointer has become."""
     return _build(
         folder,
-        REPOSITORY / "src/db/entry.c",
-        '" WHERE id = $1 AND version = $2"',
-        '" WHERE id = $1 AND $2::bigint IS NOT NULL"',
+        REPOSITORY / "src/db/table_swap.c",
+        '" AND version = " version " AND metadata_location = " file ',
+        '" AND " version "::bigint IS NOT NULL AND " file "::text IS NOT NULL" ',
     )
 
 
