@@ -36,9 +36,10 @@ from support.webhooks.hooks import allowing, nowhere
 CONNECTIONS = 2
 FLAGS = (*SECURED, *allowing(nowhere()), "--database-connections", CONNECTIONS)
 
-# A fault that lasts brings on the breaker's probe of the store. If that overlaps a request, the
-# server keeps a second libcurl handle, which has a connection and a pair of sockets to wake it.
-PROBE_SOCKETS = 3
+# Calls to the store that overlap each need a libcurl handle, which the server keeps. A handle has a
+# connection and a pair of sockets to wake it. A transaction writes two tables' files at once, and a
+# fault that lasts brings on the breaker's probe of the store too, which makes two further handles.
+HANDLE_SOCKETS = 2 * 3
 
 # Every kind of fault for every request, with and without a key, takes too long for tests/run.
 IS_FULL = "FULL_SWEEP" in os.environ
@@ -177,7 +178,9 @@ class Sweep:
         self.checkpoint = Checkpoint(database, files)
         self.checkpoint.query(HOLD_JOBS)
         self._descriptors = self._count_descriptors()
-        self._spare_sockets = CONNECTIONS + (PROBE_SOCKETS if isinstance(files, BucketFiles) else 0)
+        self._spare_sockets = CONNECTIONS + (
+            HANDLE_SOCKETS if isinstance(files, BucketFiles) else 0
+        )
 
     def close(self):
         self.checkpoint.close()
