@@ -96,15 +96,19 @@ def create_and_register(api, name):
     api.table("db", f"{name}_copy").register(current_file(api.create_table("db", name)))
 
 
-@pytest.mark.parametrize(("work", "limit"), [(create, 1000), (create_and_register, 2000)])
-def test_a_plan_for_a_small_catalog_reads_no_more_as_it_grows(start_server, database, work, limit):
+@pytest.mark.parametrize(
+    ("work", "few", "limit"), [(create, 30, 1000), (create_and_register, 60, 2000)]
+)
+def test_a_plan_for_a_small_catalog_reads_no_more_as_it_grows(
+    start_server, database, work, few, limit
+):
     """This counts blocks, since a scan of a whole index returns no row that fails its condition."""
     server = start_server(*SECURED, "--database-connections", 2)
     admin = Admin(server)
     admin.api.create_namespace("db")
     api = admin.new_grantee("manage", "db").login(server)
     database.query("ALTER TABLE growler.claim SET (autovacuum_enabled = off)")
-    for count, last_step in [(30, "VACUUM ANALYZE"), (10 * ROWS, "SELECT")]:
+    for count, last_step in [(few, "VACUUM ANALYZE"), (10 * ROWS, "SELECT")]:
         database.query(ADD_TABLES, count)
         database.query(last_step)
         [(before,)] = database.query(CLAIM_BLOCKS)
