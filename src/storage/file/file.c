@@ -4,14 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/openat2.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/buf.h"
+#include "base/descriptor.h"
 #include "storage/file/list.h"
 #include "storage/file/path.h"
 #include "storage/file/sync.h"
@@ -25,16 +24,6 @@ typedef enum {
     FOLDERS_MUST_EXIST,
     FOLDERS_ARE_MADE,
 } Folders;
-
-/* Keeps errno, so that a failure can be reported after its clean-up. */
-static void close_fd(const int *fd)
-{
-    int cause = errno;
-
-    if (*fd >= 0)
-        close(*fd);
-    errno = cause;
-}
 
 static int open_subfolder(int parent, const char *name, Folders folders)
 {
@@ -50,12 +39,10 @@ static int open_subfolder(int parent, const char *name, Folders folders)
 
 static int open_folder_at_once(const char *path, size_t len)
 {
-    struct open_how how = {.flags = O_PATH | O_DIRECTORY | O_CLOEXEC,
-                           .resolve = RESOLVE_NO_SYMLINKS};
     char folder[PATH_MAX];
 
     snprintf(folder, sizeof folder, "%.*s", (int)len, path);
-    return (int)syscall(SYS_openat2, AT_FDCWD, folder, &how, sizeof how);
+    return file_open_without_links(folder, O_DIRECTORY);
 }
 
 static int open_folder_by_steps(const char *path, Folders folders)
@@ -64,7 +51,7 @@ static int open_folder_by_steps(const char *path, Folders folders)
     int folder = open("/", O_PATH | O_DIRECTORY | O_CLOEXEC);
 
     for (const char *slash; folder >= 0 && (slash = strchr(rest, '/')); rest = slash + 1) {
-        CLEANUP(close_fd) int parent = folder;
+        CLEANUP(fd_close) int parent = folder;
         char component[NAME_MAX + 1];
 
         snprintf(component, sizeof component, "%.*s", (int)(slash - rest), rest);
@@ -88,8 +75,8 @@ static int open_parent(const char *canonical, Folders folders, const char **name
 static bool make_folders(const char *canonical)
 {
     const char *name;
-    CLEANUP(close_fd) int parent = open_parent(canonical, FOLDERS_ARE_MADE, &name);
-    CLEANUP(close_fd) int folder = parent < 0 ? -1 : open_subfolder(parent, name, FOLDERS_ARE_MADE);
+    CLEANUP(fd_close) int parent = open_parent(canonical, FOLDERS_ARE_MADE, &name);
+    CLEANUP(fd_close) int folder = parent < 0 ? -1 : open_subfolder(parent, name, FOLDERS_ARE_MADE);
 
     return folder >= 0;
 }
@@ -129,7 +116,7 @@ static bool open_regular_file(const ResolvedPath *path, int *file, struct stat *
     /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
     const int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW | O_CLOEXEC;
     const char *name;
-    CLEANUP(close_fd) int folder = open_parent(path->target, FOLDERS_MUST_EXIST, &name);
+    CLEANUP(fd_close) int folder = open_parent(path->target, FOLDERS_MUST_EXIST, &name);
 
     *file = folder < 0 ? -1 : openat(folder, name, flags);
     if (*file < 0 && errno == ENOENT)
@@ -142,7 +129,7 @@ static bool open_regular_file(const ResolvedPath *path, int *file, struct stat *
 
 static bool file_stat(const ResolvedPath *path, Deadline deadline, StorageFile *found, Error *err)
 {
-    CLEANUP(close_fd) int file = -1;
+    CLEANUP(fd_close) int file = -1;
     struct stat status;
 
     (void)deadline;
@@ -155,7 +142,7 @@ static bool file_stat(const ResolvedPath *path, Deadline deadline, StorageFile *
 static bool file_read(const ResolvedPath *path, size_t max_len, Deadline deadline, Blob **content,
                       Error *err)
 {
-    CLEANUP(close_fd) int file = -1;
+    CLEANUP(fd_close) int file = -1;
     CLEANUP(buf_done) Buf bytes = {0};
     struct stat status;
 
@@ -171,7 +158,7 @@ static bool file_read(const ResolvedPath *path, size_t max_len, Deadline deadlin
 
 static bool file_drop_cached(const ResolvedPath *path, Error *err)
 {
-    CLEANUP(close_fd) int file = -1;
+    CLEANUP(fd_close) int file = -1;
     struct stat status;
 
     TRY(open_regular_file(path, &file, &status, err));
@@ -197,8 +184,8 @@ static bool file_create(const ResolvedPath *path, const void *data, size_t len, 
 {
     const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
     const char *name;
-    CLEANUP(close_fd) int folder = open_parent(path->entry, FOLDERS_ARE_MADE, &name);
-    CLEANUP(close_fd) int file = folder < 0 ? -1 : openat(folder, name, flags, FILE_MODE);
+    CLEANUP(fd_close) int folder = open_parent(path->entry, FOLDERS_ARE_MADE, &name);
+    CLEANUP(fd_close) int file = folder < 0 ? -1 : openat(folder, name, flags, FILE_MODE);
 
     (void)deadline;
     if (file < 0 && errno == EEXIST)
@@ -216,7 +203,7 @@ static bool file_create(const ResolvedPath *path, const void *data, size_t len, 
 static bool file_remove(const ResolvedPath *path, Deadline deadline, Error *err)
 {
     const char *name;
-    CLEANUP(close_fd) int folder = open_parent(path->entry, FOLDERS_MUST_EXIST, &name);
+    CLEANUP(fd_close) int folder = open_parent(path->entry, FOLDERS_MUST_EXIST, &name);
 
     (void)deadline;
     if ((folder >= 0 && unlinkat(folder, name, 0) == 0) || errno == ENOENT)
@@ -227,7 +214,7 @@ static bool file_remove(const ResolvedPath *path, Deadline deadline, Error *err)
 static void file_remove_empty_folder(const StorageBackend *backend, const char *canonical)
 {
     const char *name;
-    CLEANUP(close_fd) int parent = open_parent(canonical, FOLDERS_MUST_EXIST, &name);
+    CLEANUP(fd_close) int parent = open_parent(canonical, FOLDERS_MUST_EXIST, &name);
 
     (void)backend;
     if (parent >= 0)
@@ -238,7 +225,7 @@ static bool file_list(const ResolvedPath *folder, Deadline deadline, StorageVisi
                       void *context, Error *err)
 {
     const char *name;
-    CLEANUP(close_fd) int parent = open_parent(folder->target, FOLDERS_MUST_EXIST, &name);
+    CLEANUP(fd_close) int parent = open_parent(folder->target, FOLDERS_MUST_EXIST, &name);
 
     if (parent < 0)
         return errno == ENOENT || file_fail(err, "list", folder->location);

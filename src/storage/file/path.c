@@ -1,10 +1,14 @@
 #include "storage/file/path.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
+#include <linux/openat2.h>
 #include <strings.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/text.h"
 
 #define MAX_LINKS 40 /* as in Linux */
@@ -14,6 +18,7 @@ typedef struct {
     char resolved[PATH_MAX]; /* free of links; empty for the root folder */
     size_t len;
     const char *pending; /* what is still to be walked */
+    bool may_meet_links;
     unsigned links;
     const char *entry;
 } Walk;
@@ -68,6 +73,23 @@ static const char *location_of(Arena *arena, const char *path)
     return arena_printf(arena, "file://%s", *path ? path : "/");
 }
 
+int file_open_without_links(const char *path, int flags)
+{
+    struct open_how how = {.flags = (unsigned)flags | O_PATH | O_CLOEXEC,
+                           .resolve = RESOLVE_NO_SYMLINKS};
+
+    return (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+}
+
+/* One call answers for every component, where the walk would make one for each. The kernel stops at
+ * a component that is missing, but a `..` would lead the walk on from there. */
+static bool is_free_of_links(const char *path)
+{
+    CLEANUP(fd_close) int found = file_open_without_links(path, 0);
+
+    return found >= 0 || (errno == ENOENT && !strstr(path, "/.."));
+}
+
 static void walk_cut(Walk *walk, size_t len)
 {
     walk->len = len;
@@ -115,7 +137,7 @@ static bool walk_down(Walk *walk, const char *name, size_t len)
     walk->resolved[walk->len] = '/';
     memcpy(walk->resolved + walk->len + 1, name, len);
     walk_cut(walk, walk->len + 1 + len);
-    return walk_follow_link(walk);
+    return !walk->may_meet_links || walk_follow_link(walk);
 }
 
 static bool walk_to_end(Walk *walk)
@@ -140,6 +162,7 @@ bool file_path_resolve(Arena *arena, const char *location, ResolvedPath *path, E
     bool disk_failed = false;
 
     TRY(parse(location, &walk.pending, err));
+    walk.may_meet_links = !is_free_of_links(walk.pending);
     if (!walk_to_end(&walk)) {
         Error why;
 

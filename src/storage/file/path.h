@@ -13,6 +13,10 @@ MUST_CHECK bool file_path_from_input(Arena *arena, const char *input, const char
 MUST_CHECK bool file_path_resolve(Arena *arena, const char *location, ResolvedPath *path,
                                   Error *err);
 
+/* Opens with O_PATH. It fails if any component is a link, and where openat2() is absent or
+ * forbidden. */
+int file_open_without_links(const char *path, int flags);
+
 /* Turns errno into "could not <verb> <location>: <cause>", and evaluates to false. It is
  * ERROR_INVALID where the path is to blame, and otherwise ERROR_UNAVAILABLE. */
 #define file_fail(err, verb, location) (file_fill_error(err, verb, location), error_false())
