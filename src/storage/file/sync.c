@@ -126,18 +126,32 @@ static bool go_up(char *path)
     return true;
 }
 
+static bool ancestors_are_synced(const char *path, uint64_t first_useful)
+{
+    char folder[PATH_MAX];
+    struct stat status;
+
+    snprintf(folder, sizeof folder, "%s", path);
+    while (go_up(folder))
+        TRY(stat(folder, &status) == 0 && is_synced(&status, first_useful));
+    return true;
+}
+
+/* The folders are looked at while the disk takes the file's data. They are synced only after the
+ * file, so that one commit of the file system's journal can serve them all. */
 bool file_sync(int file, const char *path)
 {
     uint64_t first_useful = next_number;
     char folder[PATH_MAX];
 
-    TRY(fsync(file) == 0);
+    sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE); /* fsync() reports any failure */
     snprintf(folder, sizeof folder, "%s", path);
     go_up(folder);
 
+    bool needs_ancestors = !ancestors_are_synced(folder, first_useful);
     CLEANUP(fd_close) int parent = open_folder(folder);
-    TRY(parent >= 0 && sync_folder(parent));
-    while (go_up(folder))
+    TRY(parent >= 0 && fsync(file) == 0 && sync_folder(parent));
+    while (needs_ancestors && go_up(folder))
         TRY(sync_ancestor(folder, first_useful));
     return true;
 }
