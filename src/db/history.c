@@ -14,24 +14,17 @@
     " warehouse_id, object_id, version, namespace, name, metadata_location, detail, effects,"      \
     " ref_moves, snapshot_ids) "
 
-enum {
-    COLUMN_COUNT = 15
-};
-
-typedef struct {
-    const char *values[COLUMN_COUNT];
-} Columns;
-
-static Columns encode(DbSession *session, const HistoryRow *row, const char *change_id)
+static Params encode(DbSession *session, const HistoryRow *row, const char *change_id)
 {
     const SnapshotIds *added = &row->effects.added_snapshots;
 
-    return (Columns){{change_id, row->principal, row->engine, row->fingerprint, row->operation,
-                      param_int(session, row->warehouse_id), param_int(session, row->object_id),
-                      param_int(session, row->version), row->namespace_path, row->name,
-                      row->metadata_location, row->detail, row->effects.json,
-                      row->effects.ref_moves,
-                      added->count ? param_ints(session, added->items, added->count) : NULL}};
+    return params_keep(
+        session, PARAMS(row->change_id ? row->change_id : change_id, row->principal, row->engine,
+                        row->fingerprint, row->operation, param_int(session, row->warehouse_id),
+                        param_int(session, row->object_id), param_int(session, row->version),
+                        row->namespace_path, row->name, row->metadata_location, row->detail,
+                        row->effects.json, row->effects.ref_moves,
+                        added->count ? param_ints(session, added->items, added->count) : NULL));
 }
 
 /* clang-format off */
@@ -56,32 +49,24 @@ static const Statement ADD_MARKER_AND_MORE = {
 
 static const Statement ADD_MORE = {"history_add_more", INSERT_MANY};
 
-static Columns encode_arrays(DbSession *session, const HistoryRow *rows, size_t count,
-                             const char *change_id)
+static Params encode_arrays(DbSession *session, const HistoryRow *rows, size_t count,
+                            const char *change_id)
 {
-    StringList lists[COLUMN_COUNT] = {0};
-    Columns arrays;
+    Params *encoded = ARENA_ARRAY(session->arena, Params, count);
 
-    for (const HistoryRow *row = rows; row < rows + count; row++) {
-        Columns columns = encode(session, row, row->change_id ? row->change_id : change_id);
-
-        for (size_t i = 0; i < COLUMN_COUNT; i++)
-            LIST_PUSH(session->arena, &lists[i], columns.values[i]);
-    }
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        arrays.values[i] = param_texts(session, &lists[i]);
-    return arrays;
+    for (size_t i = 0; i < count; i++)
+        encoded[i] = encode(session, &rows[i], change_id);
+    return params_by_column(session, encoded, count);
 }
 
 static bool add_with_marker(DbSession *session, const HistoryRow *rows, size_t count, Error *err)
 {
     const char *change_id = rows->change_id ? rows->change_id : random_uuid(session->arena);
-    Columns columns = count == 1 ? encode(session, rows, change_id)
-                                 : encode_arrays(session, rows, count, change_id);
+    Params params = count == 1 ? encode(session, rows, change_id)
+                               : encode_arrays(session, rows, count, change_id);
     Rows added;
 
-    TRY(query(session, count == 1 ? &ADD_MARKER : &ADD_MARKER_AND_MORE,
-              (Params){columns.values, COLUMN_COUNT}, &added, err));
+    TRY(query(session, count == 1 ? &ADD_MARKER : &ADD_MARKER_AND_MORE, params, &added, err));
     session->marker.change_id = change_id;
     session->marker.row_id = rows_int(&added, 0, 0);
     return true;
@@ -93,9 +78,8 @@ bool db_history_add(DbSession *session, const HistoryRow *rows, size_t count, Er
         return true;
     if (!session->marker.change_id)
         return add_with_marker(session, rows, count, err);
-
-    Columns arrays = encode_arrays(session, rows, count, session->marker.change_id);
-    query_defer(session, &ADD_MORE, (Params){arrays.values, COLUMN_COUNT}, NULL);
+    query_defer(session, &ADD_MORE, encode_arrays(session, rows, count, session->marker.change_id),
+                NULL);
     return true;
 }
 

@@ -147,6 +147,26 @@ const char *param_texts(DbSession *session, const StringList *texts)
     return buf_to_string(&array, session->arena);
 }
 
+Params params_keep(DbSession *session, Params params)
+{
+    params.values =
+        arena_copy(session->arena, params.values, (size_t)params.count * sizeof *params.values);
+    return params;
+}
+
+Params params_by_column(DbSession *session, const Params *rows, size_t count)
+{
+    const char **arrays = ARENA_ARRAY(session->arena, const char *, (size_t)rows->count);
+    StringList column = {ARENA_ARRAY(session->arena, const char *, count), .count = count};
+
+    for (int i = 0; i < rows->count; i++) {
+        for (size_t row = 0; row < count; row++)
+            column.items[row] = rows[row].values[i];
+        arrays[i] = param_texts(session, &column);
+    }
+    return (Params){arrays, rows->count};
+}
+
 const char *param_with_ancestors(DbSession *session, const char *path, char separator)
 {
     StringList paths = {0};

@@ -48,6 +48,13 @@ static inline const char *param_bool(bool value)
 const char *param_ints(DbSession *session, const int64_t *values, size_t count);
 const char *param_texts(DbSession *session, const StringList *texts);
 
+/* Copies the list of values, but not their texts, so that it outlasts the block that made it. */
+Params params_keep(DbSession *session, Params params);
+
+/* One array literal for each column of the rows, for a statement that unnests them. There must be a
+ * row. */
+Params params_by_column(DbSession *session, const Params *rows, size_t count);
+
 /* An array literal of the path and its ancestors, or an empty one for "". A plan that only unnests
  * this is cheaper to set up than one that splits the path itself. */
 const char *param_with_ancestors(DbSession *session, const char *path, char separator);

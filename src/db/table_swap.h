@@ -1,7 +1,10 @@
 /* The compare-and-swap of a table whose row may have been seen a moment before its request came.
  *
  * So it compares more than db_entry_swap() does. A namespace can be renamed without a change to its
- * tables' rows, and after a failover that lost commits, a row version can name another file. */
+ * tables' rows, and after a failover that lost commits, a row version can name another file.
+ *
+ * It keeps the row's location and UUID. Merely naming the UUID in an UPDATE would make PostgreSQL
+ * prepare that column's triggers. */
 #pragma once
 
 #include "db/entry.h"
@@ -9,7 +12,7 @@
 typedef struct {
     EntryKey key;
     EntryRow seen;
-    EntryPointer pointer;
+    const char *next_file;
     int64_t commits; /* that the new file holds; the row version rises by as many */
 } TableSwap;
 

@@ -93,7 +93,7 @@ static void remember(const Attempt *attempt, const TableSwap *swap)
     const Commit *commit = attempt->commit;
     LastCommit made = {
         .row = {swap->seen.id, swap->seen.version + swap->commits,
-                .metadata_location = swap->pointer.metadata_location},
+                .metadata_location = swap->next_file},
         .previous = previous_of(&commit->last.row, &swap->seen),
         .followers = swap->commits > 1 ? commit_queue_count_behind(commit->leader) : 0,
         .duration_us = clock_monotonic_us() - attempt->group.began_at_us,

@@ -98,8 +98,8 @@ static void add_event(Arena *arena, PlainSwap *swap, const RequestContext *ctx,
 {
     EntryRow row = swap->table.seen;
 
-    row.version += ++swap->table.commits;
-    row.metadata_location = swap->table.pointer.metadata_location;
+    row.version += (int64_t)swap->events.count + 1;
+    row.metadata_location = swap->table.next_file;
 
     HistoryRow event =
         entry_event(ctx, arena, change_verb(change, false), &change->name, &row, change->summary);
@@ -121,7 +121,7 @@ static void add_request(Arena *arena, PlainSwap *swap, const RequestContext *ctx
 PlainSwap group_swap(const Group *group, const RequestContext *ctx, const PendingChange *pending)
 {
     PlainSwap swap = {.table = {entry_key(ctx, &pending->change->name), pending->base.row,
-                                .pointer = pending_pointer(pending)}};
+                                pending->next->file, group_commit_count(group)}};
 
     add_event(ctx->arena, &swap, ctx, pending->change, pending->effects);
     add_request(ctx->arena, &swap, ctx, pending->change, pending->next);
