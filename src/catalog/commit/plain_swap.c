@@ -57,6 +57,8 @@ void swap_queue_free(SwapQueue *queue)
  * and its table is one on which swaps are often lost. */
 static bool commit_alone(DbSession *session, const PlainSwap *swap, bool *swapped, Error *err)
 {
+    AddedKeys keys;
+
     TRY(db_begin(session, err));
     db_table_swap(session, &swap->table, swapped);
     if (swap->events.count > 1) {
@@ -64,10 +66,9 @@ static bool commit_alone(DbSession *session, const PlainSwap *swap, bool *swappe
         if (!*swapped)
             return true;
     }
-    TRY(idempotency_add(session, swap->requests, err));
+    TRY(idempotency_add(session, swap->requests, &keys, err));
     TRY(db_history_add(session, swap->events.items, swap->events.count, err));
-    return !*swapped ||
-           (idempotency_check(session, swap->requests, err) && db_commit(session, err));
+    return !*swapped || (idempotency_check(session, keys, err) && db_commit(session, err));
 }
 
 typedef LIST(Waiter *) Waiters;
@@ -79,6 +80,7 @@ static bool commit_together(DbSession *session, Waiters members, bool *won, Erro
     TableSwap *tables = ARENA_ARRAY(arena, TableSwap, members.count);
     AnsweredRequests requests = {0};
     HistoryRows events = {0};
+    AddedKeys keys;
 
     for (size_t i = 0; i < members.count; i++)
         tables[i] = members.items[i]->swap->table;
@@ -92,12 +94,14 @@ static bool commit_together(DbSession *session, Waiters members, bool *won, Erro
         for (size_t j = 0; won[i] && j < swap->requests.count; j++)
             LIST_PUSH(arena, &requests, swap->requests.items[j]);
     }
+    if (events.count == 0)
+        return true;
 
     /* A key is locked for as long as a copy of its request is in a transaction. */
     db_limit_lock_waits(session);
-    TRY(idempotency_add(session, requests, err));
+    TRY(idempotency_add(session, requests, &keys, err));
     TRY(db_history_add(session, events.items, events.count, err));
-    return idempotency_check(session, requests, err) && db_commit(session, err);
+    return idempotency_check(session, keys, err) && db_commit(session, err);
 }
 
 /* Returns the members of the transaction that `self` is to lead, with itself among them. There are

@@ -46,25 +46,29 @@ static int compare_keys(const void *left, const void *right)
 }
 
 /* The keys go in order, so that two transactions that have the same ones cannot deadlock. */
-bool idempotency_add(DbSession *session, AnsweredRequests requests, Error *err)
+bool idempotency_add(DbSession *session, AnsweredRequests requests, AddedKeys *keys, Error *err)
 {
+    *keys = (AddedKeys){0};
     if (requests.count > 1)
         qsort(requests.items, requests.count, sizeof *requests.items, compare_keys);
     for (size_t i = 0; i < requests.count; i++) {
-        AnsweredRequest *request = &requests.items[i];
+        const AnsweredRequest *request = &requests.items[i];
 
-        if (request->ctx->idempotency_key)
-            TRY(add(request->ctx, session, describe(session->arena, &request->response),
-                    &request->is_first, err));
+        if (!request->ctx->idempotency_key)
+            continue;
+
+        bool *is_new = ARENA_NEW(session->arena, bool);
+        LIST_PUSH(session->arena, keys, is_new);
+        TRY(add(request->ctx, session, describe(session->arena, &request->response), is_new, err));
     }
     return true;
 }
 
-bool idempotency_check(DbSession *session, AnsweredRequests requests, Error *err)
+bool idempotency_check(DbSession *session, AddedKeys keys, Error *err)
 {
     TRY(db_flush(session, err));
-    for (size_t i = 0; i < requests.count; i++)
-        if (requests.items[i].ctx->idempotency_key && !requests.items[i].is_first)
+    for (size_t i = 0; i < keys.count; i++)
+        if (!*keys.items[i])
             return error_set(err, ERROR_CONFLICT, "an earlier request had this Idempotency-Key");
     return true;
 }
@@ -72,9 +76,10 @@ bool idempotency_check(DbSession *session, AnsweredRequests requests, Error *err
 bool idempotency_commit(const RequestContext *ctx, DbSession *session,
                         const StoredResponse *response, Error *err)
 {
-    AnsweredRequests only = {&(AnsweredRequest){ctx, .response = *response}, .count = 1};
+    AnsweredRequests only = {&(AnsweredRequest){ctx, *response}, .count = 1};
+    AddedKeys keys;
 
-    TRY(idempotency_add(session, only, err) && idempotency_check(session, only, err));
+    TRY(idempotency_add(session, only, &keys, err) && idempotency_check(session, keys, err));
     return !session->in_transaction || db_commit(session, err);
 }
 

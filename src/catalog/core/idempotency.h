@@ -35,16 +35,19 @@ MUST_CHECK bool idempotency_commit(const RequestContext *ctx, DbSession *session
 typedef struct {
     const RequestContext *ctx;
     StoredResponse response;
-    bool is_first; /* with its key; private to the two functions below */
 } AnsweredRequest;
 
 typedef LIST(AnsweredRequest) AnsweredRequests;
 
+/* Whether each key was new. They are set by the session's next round trip. */
+typedef LIST(bool *) AddedKeys;
+
 /* These two are for requests that share a transaction. The first reorders them, and defers the
  * inserts of their keys so that those share a round trip too. The second must follow before the
  * commit, and fails with ERROR_CONFLICT if a key is taken. */
-MUST_CHECK bool idempotency_add(DbSession *session, AnsweredRequests requests, Error *err);
-MUST_CHECK bool idempotency_check(DbSession *session, AnsweredRequests requests, Error *err);
+MUST_CHECK bool idempotency_add(DbSession *session, AnsweredRequests requests, AddedKeys *keys,
+                                Error *err);
+MUST_CHECK bool idempotency_check(DbSession *session, AddedKeys keys, Error *err);
 
 /* A key for a request that brought none, which is the same for all its copies. */
 const char *idempotency_implied_key(const RequestContext *ctx);
