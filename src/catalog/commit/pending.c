@@ -80,8 +80,9 @@ bool pending_write(const RequestContext *ctx, const PendingChange *pending, cons
     TRY(metadata_file_write(ctx, pending->base.version, pending->next, err));
 
     /* This comes before the swap, or a load that saw the new pointer first would have to parse the
-     * file. If the swap loses, no pointer will ever name this version. */
-    if (pending->base.version)
+     * file. If the swap loses, no pointer will ever name this version. New locations may yet be
+     * refused, and the cache must hold none that are not recorded. */
+    if (!pending->has_new_locations)
         metadata_cache_put(ctx->catalog->metadata, row->id,
                            row->version + group_commit_count(group), pending->next);
     return true;
@@ -101,9 +102,11 @@ void pending_finish(const RequestContext *ctx, const PendingChange *pending)
 
     if (pending->change->kind == CHANGE_UNREGISTER) {
         metadata_cache_forget(cache, pending->row.id);
-    } else if (!pending->base.version) {
+        return;
+    }
+    if (pending->has_new_locations)
         metadata_cache_put(cache, pending->row.id, pending->row.version, pending->next);
-    } else if (pending_moves_pointer(pending)) {
+    if (pending->base.version && pending_moves_pointer(pending)) {
         metadata_file_retire(ctx, pending->base.version);
         delete_after_commit(ctx, pending->row.id, pending->base.version, pending->next);
     }

@@ -6,6 +6,7 @@
 #include "catalog/core/metadata_file.h"
 #include "catalog/entry/metadata_cache.h"
 #include "db/table_location.h"
+#include "iceberg/table/table_files.h"
 
 #include <inttypes.h>
 
@@ -92,6 +93,17 @@ static const Metadata *find_earlier(const RequestContext *ctx, Arena *arena, con
     return NULL;
 }
 
+/* A cached version names only recorded locations, and those stay recorded for as long as the entry
+ * exists. But after a restore of the database an id can be another entry's, so the row must point
+ * into them too. */
+static bool keeps_locations(Arena *arena, const Metadata *earlier, const MetadataVersion *version)
+{
+    StringList known = table_locations(arena, earlier);
+
+    return table_same_locations(arena, earlier, version->metadata) &&
+           path_is_within_any(version->file, &known);
+}
+
 static bool read_checked(const RequestContext *ctx, DbSession *session, const EntryKind *kind,
                          const EntryRow *row, MetadataVersion **version, Error *err)
 {
@@ -104,7 +116,8 @@ static bool read_checked(const RequestContext *ctx, DbSession *session, const En
             err->kind = ERROR_INTERNAL;
         return false;
     }
-    return check_locations_recorded(ctx, session, row, *version, err);
+    return (earlier && keeps_locations(&scratch, earlier, *version)) ||
+           check_locations_recorded(ctx, session, row, *version, err);
 }
 
 bool load_without_caching(const RequestContext *ctx, const EntryKind *kind, const EntryRow *row,

@@ -21,7 +21,10 @@ MetadataVersion *metadata_cache_get(MetadataCache *cache, Arena *arena, const En
  * replaced since, or have lost its swap. */
 MetadataVersion *metadata_cache_get_newest(MetadataCache *cache, Arena *arena, int64_t entry_id);
 
-/* Also keeps the entry's previous version for a moment, so that a commit can put its version here
+/* The version must name only locations that are recorded for the entry, since a later file that
+ * names the same is not checked again.
+ *
+ * Also keeps the entry's previous version for a moment, so that a commit can put its version here
  * before the swap, and loads on either side of the swap both hit. */
 void metadata_cache_put(MetadataCache *cache, int64_t entry_id, int64_t row_version,
                         MetadataVersion *version);

@@ -8,8 +8,9 @@ import pytest
 
 from support.access.administration import Admin
 from support.access.grants import new_role
-from support.access.login import SECURED
+from support.access.login import SECURED, login
 from support.database.proxy import Proxy
+from support.iceberg import set_properties
 
 LOADS = 300
 LOOKUPS = ("entry_read", "entry_read_many")
@@ -101,3 +102,17 @@ def test_a_create_asks_who_owns_its_location_only_if_anyone_is_near(proxy, start
 
     assert api.table("db", "inside").try_create(location=f"{location}/x").status_code == 403
     assert "owner_refuse_claim" in proxy.statements
+
+
+def test_following_another_replica_does_not_ask_for_the_same_locations_again(proxy, start_server):
+    admin = Admin(start_server(*SECURED))
+    admin.api.create_namespace("db")
+    table = admin.api.create_table("db", "t")
+    followed = login(start_server(*SECURED, database=proxy)).table("db", "t")
+
+    followed.load()
+    assert proxy.statements.count("claim_list") == 1
+
+    table.commit([set_properties({"a": "b"})])
+    assert followed.metadata()["properties"]["a"] == "b"
+    assert proxy.statements.count("claim_list") == 1

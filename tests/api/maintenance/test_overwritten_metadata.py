@@ -53,13 +53,18 @@ def tenant(server):
     return principal.login(server)
 
 
-def overwrite(server, table, properties, logged=()):
-    """Rewrites the current metadata file, and has the server read it afresh."""
+def rewrite_file(table, properties, logged=()):
     loaded = table.load()
     metadata = loaded["metadata"]
     metadata["properties"] = metadata.get("properties", {}) | properties
     metadata["metadata-log"] = [{"timestamp-ms": 1, "metadata-file": file} for file in logged]
     local_path(loaded["metadata-location"]).write_text(json.dumps(metadata))
+    return loaded["metadata-location"]
+
+
+def overwrite(server, table, properties, logged=()):
+    """Rewrites the current metadata file, and has the server read it afresh."""
+    rewrite_file(table, properties, logged)
     server.restart()
 
 
@@ -122,6 +127,45 @@ def test_a_tenant_can_neither_write_nor_plan_where_only_the_file_says(server, te
     for response in (commit, plan):
         assert_error(response, 500, None, "changed outside the catalog")
     assert not files_under(theirs)
+
+
+@pytest.mark.parametrize("was_refused", [False, True], ids=["never asked for", "once refused"])
+def test_a_replica_that_knows_an_earlier_version_checks_new_locations(
+    server, start_server, database, tenant, theirs, was_refused
+):
+    table = tenant.create_table("n", "t")
+    replica = login(start_server(*SECURED)).table("n", "t")
+    replica.load()
+    moved = {"write.data.path": theirs}
+    if was_refused:  # The replica writes a file that names them, but cannot record them.
+        database.query("ALTER TABLE growler.claim ADD CONSTRAINT no CHECK (false) NOT VALID")
+        assert_error(replica.try_commit([set_properties(moved)]), 500)
+        database.query("ALTER TABLE growler.claim DROP CONSTRAINT no")
+
+    table.commit([set_properties({"a": "b"})])
+    rewrite_file(table, moved)
+
+    assert_error(replica.try_load(), 500, None, "changed outside the catalog")
+
+
+def test_a_table_that_gets_anothers_id_in_a_restore_does_not_get_its_locations(
+    server, database, tenant
+):
+    victim = login(server).create_table("hr", "t")
+    stolen = victim.load()["metadata"]
+    folder = f"file://{server.warehouse}/n/t"
+    file = write_file(folder)
+    local_path(file).write_text(json.dumps(stolen))
+
+    database.query("UPDATE growler.claim SET location = %s", folder)
+    database.query(
+        "UPDATE growler.entry SET location = %s, metadata_location = %s,"
+        " namespace_id = (SELECT id FROM growler.namespace WHERE path = 'n')",
+        folder,
+        file,
+    )
+
+    assert_error(login(server).table("n", "t").try_load(), 500, None, "changed outside the catalog")
 
 
 @pytest.mark.parametrize("leaves_link", [True, False])
