@@ -8,7 +8,6 @@ import pytest
 
 from support.client import assert_error
 from support.concurrency import count_lock_waits
-from support.database.proxy import Proxy
 from support.host import wait_until
 from support.iceberg import (
     Append,
@@ -21,10 +20,9 @@ from support.iceberg import (
 
 
 @pytest.fixture
-def proxy(database):
-    with Proxy(database) as proxy:
-        yield proxy
-        assert proxy.has_struck.is_set(), "the proxy saw no COMMIT"
+def proxy(proxy):
+    yield proxy
+    assert proxy.has_struck.is_set(), "the proxy saw no COMMIT"
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ from support.access.grants import grant, revoke
 from support.access.login import SECURED, login, new_principal
 from support.client import assert_error, expect
 from support.concurrency import in_one_queue
-from support.database.proxy import Proxy
 from support.faults.faulty_disk import FaultyDisk
 from support.host import PATIENCE_S, wait_until
 from support.iceberg import DELETE_OLD_METADATA, Append, set_properties, snapshot_ids
@@ -54,12 +53,6 @@ class Story:
         )
         assert [version for version, _ in recorded] == [1, 2, 3, 4]
         assert set(self.table.metadata_files()) == {file for _, file in recorded}
-
-
-@pytest.fixture
-def proxy(database):
-    with Proxy(database) as proxy:
-        yield proxy
 
 
 @pytest.fixture

@@ -15,7 +15,6 @@ import pytest
 
 from support.client import assert_error, expect
 from support.concurrency import together
-from support.database.proxy import Proxy
 from support.host import wait_until
 from support.iceberg import set_properties
 from support.protocol.metrics import scrape
@@ -64,12 +63,6 @@ class Rounds:
             assert [version for version, _ in events] == list(range(1, len(events) + 1))
             assert {file for _, file in events} == table.metadata_files()
             assert events[-1][1] == table.load()["metadata-location"]
-
-
-@pytest.fixture
-def proxy(database):
-    with Proxy(database) as proxy:
-        yield proxy
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import pytest
 
 from support.client import assert_error, expect
 from support.concurrency import in_one_queue
-from support.database.proxy import Proxy
 from support.iceberg import set_properties
 
 SWAP = "UPDATE growler.entry"
@@ -25,12 +24,6 @@ NOTE_SETTINGS = """
     END $$;
     CREATE TRIGGER note BEFORE UPDATE ON growler.entry
     FOR EACH ROW EXECUTE FUNCTION public.note()"""
-
-
-@pytest.fixture
-def proxy(database):
-    with Proxy(database) as proxy:
-        yield proxy
 
 
 @pytest.fixture(params=["true", "false"], ids=["prepared", "unprepared"])
