@@ -33,17 +33,17 @@ static json_t *iterable(const json_t *object)
         .out;
 }
 
-bool member_fits_depth(json_t *value, int depth)
+bool member_fits_depth(const json_t *value, int depth)
 {
     const char *key;
     json_t *child;
     size_t i;
 
     if (depth < 0)
-        return false;
+        return !json_is_array(value) && !json_is_object(value);
     json_array_foreach (value, i, child)
         TRY(member_fits_depth(child, depth - 1));
-    json_object_foreach (value, key, child)
+    json_object_foreach (iterable(value), key, child)
         TRY(member_fits_depth(child, depth - 1));
     return true;
 }

@@ -62,5 +62,5 @@ MUST_CHECK bool member_location(Arena *arena, const json_t *object, Presence pre
 MUST_CHECK bool members_of_commit(const json_t *request, json_t **requirements, json_t **updates,
                                   Error *err);
 
-/* Whether nothing lies more than `depth` levels inside the value. */
-bool member_fits_depth(json_t *value, int depth);
+/* Whether no array or object lies more than `depth` levels inside the value. */
+bool member_fits_depth(const json_t *value, int depth);

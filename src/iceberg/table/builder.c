@@ -84,6 +84,21 @@ static void log_base_file(Builder *builder, const char *file)
     entries_keep_last(&state->parts[PART_METADATA_LOG], max < 1 ? 1 : (size_t)max);
 }
 
+/* A commit must not make a file that is too deep to read. */
+static bool check_schema_depths(const EntryList *schemas, Error *err)
+{
+    for (size_t i = 0; i < schemas->count; i++) {
+        const SchemaEntry *schema = entries_at(schemas, i);
+
+        if (schema->is_too_deep && !schema->entry.removed)
+            return error_invalid(err,
+                                 "schema %" PRId64
+                                 " is nested too deep to be written; replace it and remove it",
+                                 schema->entry.id);
+    }
+    return true;
+}
+
 bool builder_finish(Builder *builder, const VersionContext *context, Metadata **table, Error *err)
 {
     TableState *state = &builder->state;
@@ -96,6 +111,7 @@ bool builder_finish(Builder *builder, const VersionContext *context, Metadata **
         TRY(builder_check_selection(builder, err));
     if (builder->removed_snapshots)
         TRY(check_refs_survive(state, err));
+    TRY(check_schema_depths(&state->parts[PART_SCHEMAS], err));
     if (!state->uuid)
         state->uuid = context->fresh_uuid;
     if (!state->location)

@@ -260,10 +260,6 @@ static bool read_current_schema(Arena *arena, const json_t *json, TableState *st
     if (field_get(json, "schemas"))
         return field_int32(json, "current-schema-id", REQUIRED, &state->current_schema_id, err);
     TRY(field_object(json, "schema", REQUIRED, &only, err));
-
-    /* It will be written inside a list, and a commit must not make a file too deep to read. */
-    if (!member_fits_depth(only, JSON_MAX_DEPTH - 3))
-        return error_invalid(err, "\"schema\" is nested too deep to be put in \"schemas\"");
     if (!read_schema(arena, only, state, err))
         return error_wrap(err, "\"schema\"");
     return field_int32(only, "schema-id", OPTIONAL, &state->current_schema_id, err);

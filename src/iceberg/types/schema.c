@@ -159,5 +159,6 @@ SchemaEntry schema_entry(Arena *arena, const Schema *schema, int32_t id)
     }
     print_nested_members(&buf, &schema->root);
     buf_add_char(&buf, '}');
-    return (SchemaEntry){{.id = id, .json = entry_text(arena, &buf)}, schema->fields.count};
+    return (SchemaEntry){{.id = id, .json = entry_text(arena, &buf)},
+                         .column_count = schema->fields.count};
 }

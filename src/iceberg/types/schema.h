@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     Entry entry;
     size_t column_count; /* at every depth */
+    bool is_too_deep; /* for a file's list of schemas; format 1's lone schema lies a level higher */
 } SchemaEntry;
 
 /* Ids and paths are unique in the result, and its identifier fields are fit to be such. */

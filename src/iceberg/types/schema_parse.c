@@ -255,5 +255,6 @@ bool schema_load(Arena *arena, const json_t *json, EntryList *draft, Error *err)
     TRY(schema_parse(&scratch, json, FROM_FILE, &schema, err));
 
     SchemaEntry item = schema_entry(arena, schema, schema->id);
+    item.is_too_deep = !member_fits_depth(json, JSON_MAX_DEPTH - 3);
     return entries_add_unique(draft, &item.entry, err);
 }

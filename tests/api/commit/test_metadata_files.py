@@ -7,7 +7,7 @@ import requests
 
 from support.client import expect
 from support.host import PATIENCE_S
-from support.iceberg import local_path, read_metadata_file, set_properties, update
+from support.iceberg import SCHEMA, local_path, read_metadata_file, set_properties, update
 
 CODEC = "write.metadata.compression-codec"
 LOG_LIMIT = "write.metadata.previous-versions-max"
@@ -85,8 +85,8 @@ def test_a_new_location_moves_new_files(server, namespace, table):
     assert local_path(old).exists()
 
 
-@pytest.mark.parametrize(("depth", "is_accepted"), [(999, True), (1000, False)])
-def test_a_lone_schema_never_makes_a_file_too_deep_to_read(start_server, depth, is_accepted):
+@pytest.mark.parametrize(("depth", "status"), [(999, 200), (1000, 400)])
+def test_a_lone_schema_never_makes_a_file_too_deep_to_read(start_server, depth, status):
     """The requests are raw, since Python's parser cannot go this deep."""
     server = start_server("--cache-size", "0")
     server.api.create_namespace("db")
@@ -104,6 +104,14 @@ def test_a_lone_schema_never_makes_a_file_too_deep_to_read(start_server, depth, 
         return requests.request(method, url, json=body, timeout=PATIENCE_S).status_code
 
     register = {"name": "t", "metadata-location": file, "overwrite": True}
-    assert send("POST", "namespaces/db/register", register) == (200 if is_accepted else 400)
-    assert send("POST", table.path, {"updates": [set_properties({"a": "b"})]}) == 200
+    assert send("POST", "namespaces/db/register", register) == 200
+    assert send("POST", table.path, {"updates": [set_properties({"a": "b"})]}) == status
     assert send("GET", table.path) == 200
+
+    replacement = [
+        update("add-schema", schema=SCHEMA),
+        update("set-current-schema", schema_id=-1),
+        update("remove-schemas", schema_ids=[0]),
+    ]
+    assert send("POST", table.path, {"updates": replacement}) == 200
+    assert len(table.metadata()["schemas"]) == 1
