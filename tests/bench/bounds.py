@@ -20,7 +20,7 @@ OWN, IDLE = "Growler's own code, with its other libraries", "idle"
 SAMPLE = re.compile(r"^ *(.+?) +(\d+) +\w+ \((.*)\)$", re.MULTILINE)
 
 
-def _owner(sample, server_pid, library):
+def _owner(sample, server_pids, library):
     command, pid, code = sample
     if pid == 0:
         return IDLE
@@ -28,7 +28,7 @@ def _owner(sample, server_pid, library):
         return DATABASE
     if pid == os.getpid() or command == "wrk":
         return GENERATOR
-    if pid != server_pid or "kernel" in code:
+    if pid not in server_pids or "kernel" in code:
         return KERNEL
     return library if library in code else OWN
 
@@ -45,14 +45,15 @@ def _sample_machine(work):
     return [(command, int(pid), code) for command, pid, code in SAMPLE.findall(script)]
 
 
-def report_bound(report, server, work, library):
+def report_bound(report, servers, work, library):
     """Profiles `work()`, and reports how many times as fast it could at most be.
 
     `library` does what no server could do without, so it is not counted as Growler's. The work gets
     shorter by no more than all of Growler's time, and what is left still has to fit on the cores.
     """
     samples = _sample_machine(work)
-    counts = Counter(_owner(sample, server.process.pid, library) for sample in samples)
+    pids = {server.process.pid for server in servers}
+    counts = Counter(_owner(sample, pids, library) for sample in samples)
     assert counts[OWN], "the profile has no sample of the server"
     shares = {owner: count / len(samples) for owner, count in counts.items()}
     for owner in (GENERATOR, DATABASE, KERNEL, library, OWN, IDLE):

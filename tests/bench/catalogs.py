@@ -27,7 +27,7 @@ class Catalog:
         self.token = token
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         self.namespaces = []
-        self._replicas = [server] if server else []
+        self.replicas = [server] if server else []
 
         self.url = f"{url.rstrip('/')}/v1"
         config = expect(self.call("GET", "config", params={"warehouse": warehouse}))
@@ -52,12 +52,12 @@ class Catalog:
         both = copy.copy(self)
         both.name = f"{self.name}, two replicas"
         both.addresses = [*self.addresses, ("127.0.0.1", replica.port)]
-        both._replicas = [*self._replicas, replica]
+        both.replicas = [*self.replicas, replica]
         return both
 
     def watch_cost(self):
         """Gives None if we did not start the server."""
-        processes = [replica.process for replica in self._replicas]
+        processes = [replica.process for replica in self.replicas]
         return self.server and watch_cost(processes, self.server.database)
 
     def call(self, method, path, body=None, **options):

@@ -68,20 +68,22 @@ def serial_commits(run, snapshots, target, floor_target):
     run.ratio(label, MEDIAN.of(sides[0]), floor, at_most=floor_target)
 
 
-def _property_writers(run, label, target, catalogs):
-    ours = _row(run, label, target, RATE, workloads.property_commits, short_table, catalogs)
+def _property_writers(run, label, target, **more):
+    ours = _row(run, label, target, RATE, workloads.property_commits, short_table, **more)
     _none_refused(run, label, ours)
 
 
 def writers(run):
     run.report.heading(f"{WRITERS} writers setting properties on one table")
-    _property_writers(run, f"{WRITERS} writers, one table", 10, run.catalogs)
+    _property_writers(run, f"{WRITERS} writers, one table", 10)
 
 
 def writers_on_minio(run):
     run.report.heading(f"{WRITERS} writers setting properties on one table, on MinIO")
     with run.sides.on_minio() as catalogs:
-        _property_writers(run, f"{WRITERS} writers, one table, MinIO", 5, catalogs)
+        _property_writers(
+            run, f"{WRITERS} writers, one table, MinIO", 5, catalogs=catalogs, profiled=None
+        )
 
 
 def storm(run):
@@ -123,7 +125,7 @@ def _through_replicas(run, label, figure, work, prepare, **target):
     """Measures two replicas beside one, and beside another build's two. Returns their Rounds."""
     run.report.heading(f"{label}, through two replicas in turn")
     with run.sides.replicated(run.catalogs) as pairs:
-        one, *twos = run.measure(figure, work, prepare, [run.catalogs[0], *pairs])
+        one, *twos = run.measure(figure, work, prepare, [run.catalogs[0], *pairs], profiled=1)
     run.ratio(f"{label}: two replicas / one", figure.of(twos[0]), figure.of(one), **target)
     run.judge(f"{label}, two replicas", None, figure.unit, *map(figure.of, twos))
     return twos[0]
@@ -178,10 +180,10 @@ ROWS = {
     "storm": storm,
     "append": partial(appends, count=1, target=FASTER),
     "append-many": partial(appends, count=100, target=2.5),
-    "create": create,
     "load-replicas": load_replicas,
     "commit-replicas": commit_replicas,
     "writers-replicas": writers_replicas,
+    "create": create,  # What PostgreSQL tidies up after it would slow any of the rows above.
     "footprint": footprint,
 }
 START_THE_PEER = {"writers-minio", "footprint"}

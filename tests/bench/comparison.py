@@ -56,13 +56,15 @@ class Comparison:
     def floors(self):
         return Floors(self._cluster.create_database())
 
-    def measure(self, figure, work, prepare, catalogs, floor=None, many_tables=False, length=1):
+    def measure(
+        self, figure, work, prepare, catalogs, floor=None, many_tables=False, length=1, profiled=0
+    ):
         """Warms up, alternates and reports. Returns each catalog's Rounds, then a floor's figures.
 
         `prepare` makes the subject of the work in a catalog. The floor is given the first subject.
         Growler indexes a table some time after it changes. If the work changes many tables, that
         would slow the next side's round, so it is waited for. A round lasts `length` times as long
-        as usual.
+        as usual. `profiled` is the position of the catalog whose bound is wanted, or None.
         """
 
         def settle():
@@ -90,10 +92,10 @@ class Comparison:
             self.report.figure("Reference, time still spent compiling", watch.share() * 100, "%")
         for catalog, rounds in zip(catalogs, results, strict=False):
             self._describe(catalog.name, figure, rounds)
-        if self.options.bounds and catalogs is self.catalogs:
+        if self.options.bounds and profiled is not None:
             settle()
-            profiled = partial(work, subjects[0], PROFILED_SECONDS)
-            report_bound(self.report, catalogs[0].server, profiled, "libmicrohttpd")
+            more_work = partial(work, subjects[profiled], PROFILED_SECONDS)
+            report_bound(self.report, catalogs[profiled].replicas, more_work, "libmicrohttpd")
         return results
 
     def judge(self, label, target, unit, ours, theirs=None):

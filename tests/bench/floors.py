@@ -14,6 +14,7 @@ from support.database.postgres import program
 from support.iceberg import local_path
 
 ROWS = 1000  # Enough for PostgreSQL to use the primary key.
+LARGE_FILE_BYTES = 128 * 1024
 
 
 def _drop_cached(path):
@@ -79,5 +80,6 @@ class Floors:
                 cursor.execute("EXECUTE swap(%s)", [str(path)])
                 tally.succeeded(time.perf_counter() - start)
                 assert cursor.rowcount == 1
-                _drop_cached(path)
+                if len(content) >= LARGE_FILE_BYTES:
+                    _drop_cached(path)
             return tally.close().median_s * 1e3

@@ -135,7 +135,7 @@ def planning(server, options, report):
     report.at_least(3, "Java warmed up / Growler cold", java_ms / cold_ms, "x")
     if options.bounds:
         server.restart()
-        report_bound(report, server, on_server, "libdeflate")
+        report_bound(report, [server], on_server, "libdeflate")
 
 
 def planning_memory(server, _options, report):
