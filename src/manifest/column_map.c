@@ -3,7 +3,15 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "manifest/manifest.h"
 #include "manifest/nested.h"
+
+static bool add_value(ColumnMap *map, ColumnValue value, Error *err)
+{
+    TRY(COUNTED_ARENA_RESERVE(map->lists, &map->values, err));
+    LIST_PUSH(&map->lists->arena, &map->values, value);
+    return true;
+}
 
 static bool add_pair(void *context, const WireType *record, Cursor *bytes, Error *err)
 {
@@ -17,21 +25,20 @@ static bool add_pair(void *context, const WireType *record, Cursor *bytes, Error
     TRY(nested_number(record->parts.items[0].type, bytes, &pair.field_id, err));
     TRY(map->holds_bounds ? nested_bytes(value, bytes, &pair.bound, err)
                           : nested_number(value, bytes, &pair.count, err));
-    LIST_PUSH(map->arena, &map->values, pair);
-    return true;
+    return map->values.count == DATA_FILE_MAX_COLUMNS || add_value(map, pair, err);
 }
 
 static bool read_any_pairs(ColumnMap *map, const WireType *type, Cursor *bytes, Budget *budget,
                            Error *err)
 {
     Encoded pairs = {type, *bytes};
-    Error ignored;
 
     TRY(wire_type_skip(type, bytes, budget, err));
     map->values.count = 0;
-    if (type->kind != WIRE_NULL && !nested_each(pairs, add_pair, map, &ignored))
-        map->values.count = 0;
-    return true;
+    if (type->kind == WIRE_NULL || nested_each(pairs, add_pair, map, err))
+        return true;
+    map->values.count = 0;
+    return err->kind == ERROR_INVALID;
 }
 
 /* Does the same, several times as fast, if the map has the type that the specification gives it, is
@@ -45,7 +52,7 @@ static bool read_usual_pairs(ColumnMap *map, const WireType *type, Cursor *bytes
 
     TRY(type->pair_value == (holds_bounds ? WIRE_BYTES : WIRE_NUMBER));
     TRY(cursor_run(&rest, &count, &ignored));
-    TRY(count > 0 && count <= MIN(map->values.capacity, NESTED_MAX_ITEMS));
+    TRY(count > 0 && count <= MIN(map->values.capacity, DATA_FILE_MAX_COLUMNS));
     for (ColumnValue *pair = map->values.items, *end = pair + count; pair < end; pair++) {
         TRY(cursor_long(&rest, &pair->field_id, &ignored));
         TRY(holds_bounds ? cursor_bytes(&rest, &pair->bound, &ignored)
@@ -89,6 +96,5 @@ bool column_map_read(ColumnMap *map, const WireType *type, Cursor *bytes, Budget
         if (!is_in_order(map))
             map->values.count = 0;
     }
-    LIST_PUSH(map->arena, &map->values, (ColumnValue){.field_id = COLUMN_MAP_END});
-    return true;
+    return add_value(map, (ColumnValue){.field_id = COLUMN_MAP_END}, err);
 }

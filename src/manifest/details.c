@@ -11,6 +11,7 @@ enum {
 
 struct Details {
     Arena *arena;
+    CountedArena *lists;
     const Column *columns;
     const json_t *spec_fields; /* from the header, or NULL */
 
@@ -41,12 +42,14 @@ static const json_t *read_spec_fields(Arena *arena, const Container *container)
     return json_is_object(spec) ? json_object_get(spec, "fields") : spec;
 }
 
-Details *details_open(Arena *arena, const Container *container, const Column *columns)
+Details *details_open(Arena *arena, CountedArena *lists, const Container *container,
+                      const Column *columns)
 {
     Details *opened = ARENA_NEW(arena, Details);
 
     opened->spec_fields = read_spec_fields(arena, container);
     opened->arena = arena;
+    opened->lists = lists;
     opened->columns = columns;
     return opened;
 }
@@ -164,7 +167,7 @@ static Slice take_bound(const ColumnValue **next, int64_t field_id)
 }
 
 /* This runs for each column of each file, so it calls nothing unless the list must grow. */
-static void merge_maps(Details *details, const Cell *cells)
+static bool merge_maps(Details *details, const Cell *cells, Error *err)
 {
     static const ColumnValue END = {.field_id = COLUMN_MAP_END};
     const ColumnValue *next[MAP_COUNT];
@@ -172,10 +175,13 @@ static void merge_maps(Details *details, const Cell *cells)
 
     for (size_t i = 0; i < MAP_COUNT; i++)
         next[i] = cells[i].present ? cells[i].map->values.items : &END;
-    for (int64_t id; (id = least_field_id(next)) != COLUMN_MAP_END;) {
-        if (columns.count == columns.capacity)
-            columns.items = arena_grow(details->arena, columns.items, columns.count,
+    for (int64_t id;
+         (id = least_field_id(next)) != COLUMN_MAP_END && columns.count < DATA_FILE_MAX_COLUMNS;) {
+        if (columns.count == columns.capacity) {
+            TRY(COUNTED_ARENA_RESERVE(details->lists, &columns, err));
+            columns.items = arena_grow(&details->lists->arena, columns.items, columns.count,
                                        &columns.capacity, sizeof *columns.items);
+        }
 
         ColumnMetrics *column = &columns.items[columns.count++];
         column->field_id = (int32_t)id;
@@ -187,6 +193,7 @@ static void merge_maps(Details *details, const Cell *cells)
         column->stats.upper = take_bound(&next[DETAIL_UPPER], id);
     }
     details->file.columns = columns;
+    return true;
 }
 
 static bool add_split_offset(void *context, const WireType *item, Cursor *bytes, Error *err)
@@ -195,7 +202,8 @@ static bool add_split_offset(void *context, const WireType *item, Cursor *bytes,
     int64_t offset;
 
     TRY(nested_number(item, bytes, &offset, err));
-    LIST_PUSH(details->arena, &details->file.split_offsets, offset);
+    TRY(COUNTED_ARENA_RESERVE(details->lists, &details->file.split_offsets, err));
+    LIST_PUSH(&details->lists->arena, &details->file.split_offsets, offset);
     return true;
 }
 
@@ -205,7 +213,8 @@ static bool add_equality_id(void *context, const WireType *item, Cursor *bytes, 
     int32_t id;
 
     TRY(read_field_id(item, bytes, &id, err));
-    LIST_PUSH(details->arena, &details->file.equality_ids, id);
+    TRY(COUNTED_ARENA_RESERVE(details->lists, &details->file.equality_ids, err));
+    LIST_PUSH(&details->lists->arena, &details->file.equality_ids, id);
     return true;
 }
 
@@ -218,9 +227,10 @@ static bool read_detail(Details *details, Detail detail, Encoded value, Error *e
     case DETAIL_KEY_METADATA:
         return nested_bytes(value.type, &value.bytes, &details->file.key_metadata, err);
     case DETAIL_SPLIT_OFFSETS:
-        if (!nested_each(value, add_split_offset, details, err))
-            details->file.split_offsets.count = 0;
-        return true;
+        if (nested_each(value, add_split_offset, details, err))
+            return true;
+        details->file.split_offsets.count = 0;
+        return err->kind == ERROR_INVALID;
     default:
         assert(detail == DETAIL_EQUALITY_IDS);
         return nested_each(value, add_equality_id, details, err);
@@ -243,7 +253,7 @@ bool details_read(Details *details, const ManifestEntry *entry, const Cell *cell
     if (!cells[DETAIL_PARTITION].present &&
         (details->partition_type || json_array_size(details->spec_fields) > 0))
         return error_invalid(err, "an entry has no \"partition\"");
-    merge_maps(details, cells);
+    TRY(merge_maps(details, cells, err));
     *file = read;
     return true;
 }

@@ -1,4 +1,5 @@
-/* The fields of a manifest's entry that only planning needs. Failures are ERROR_INVALID. */
+/* The fields of a manifest's entry that only planning needs. Failures are ERROR_INVALID, or a
+ * refusal of memory. */
 #pragma once
 
 #include "manifest/manifest.h"
@@ -24,7 +25,8 @@ typedef enum {
 typedef struct Details Details;
 
 /* `columns` has one for each Detail. The reader lasts as long as the arena. */
-Details *details_open(Arena *arena, const Container *container, const Column *columns);
+Details *details_open(Arena *arena, CountedArena *lists, const Container *container,
+                      const Column *columns);
 
 /* `cells` has one for each Detail. The file borrows from them, and lasts until the next call. */
 MUST_CHECK bool details_read(Details *details, const ManifestEntry *entry, const Cell *cells,

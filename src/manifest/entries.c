@@ -55,6 +55,8 @@ static const Column COLUMNS[] = {
 
 typedef struct {
     const ManifestFile *manifest;
+    MemoryAccount *memory;
+    Deadline deadline;
     ManifestVisitor *visit_entry; /* only one of these three is set */
     DataFileVisitor *visit_file;
     EncodedFileVisitor *visit_encoded;
@@ -142,6 +144,7 @@ static int32_t read_spec_id(Arena *arena, const Container *container)
 static bool read_entries(Walk walk, const Blob *bytes, Error *err)
 {
     CLEANUP(arena_done) Arena scratch = {0};
+    CLEANUP(counted_arena_done) CountedArena lists = {{walk.memory, 0}, .deadline = walk.deadline};
     const ManifestFile *manifest = walk.manifest;
     Container container;
 
@@ -153,9 +156,9 @@ static bool read_entries(Walk walk, const Blob *bytes, Error *err)
     if (walk.spec_id < 0)
         walk.spec_id = read_spec_id(&scratch, &container);
     if (!walk.visit_entry)
-        walk.details = details_open(&scratch, &container, &COLUMNS[DETAILS]);
-    return rows_read(&container, COLUMNS, walk.details ? ARRAY_LEN(COLUMNS) : DETAILS, visit_row,
-                     &walk, err);
+        walk.details = details_open(&scratch, &lists, &container, &COLUMNS[DETAILS]);
+    return rows_read(&container, COLUMNS, walk.details ? ARRAY_LEN(COLUMNS) : DETAILS, &lists,
+                     visit_row, &walk, err);
 }
 
 bool manifest_read(const ManifestFile *manifest, const Blob *bytes, ManifestVisitor *visit,
@@ -164,22 +167,29 @@ bool manifest_read(const ManifestFile *manifest, const Blob *bytes, ManifestVisi
     return read_entries((Walk){manifest, .visit_entry = visit, .context = context}, bytes, err);
 }
 
-bool manifest_read_in_full(const ManifestFile *manifest, const Blob *bytes, DataFileVisitor *visit,
-                           void *context, Error *err)
+bool manifest_read_in_full(const ManifestFile *manifest, const Blob *bytes, MemoryAccount *memory,
+                           Deadline deadline, DataFileVisitor *visit, void *context, Error *err)
 {
-    return read_entries((Walk){manifest, .visit_file = visit, .context = context}, bytes, err);
-}
-
-bool manifest_read_small_blocks(const ManifestFile *manifest, const Blob *bytes,
-                                DataFileVisitor *visit, void *context, Error *err)
-{
-    Walk walk = {manifest, .visit_file = visit, .context = context, .needs_small_blocks = true};
+    Walk walk = {manifest, memory, deadline, .visit_file = visit, .context = context};
 
     return read_entries(walk, bytes, err);
 }
 
-bool manifest_read_encoded(const ManifestFile *manifest, const Blob *bytes,
-                           EncodedFileVisitor *visit, void *context, Error *err)
+bool manifest_read_small_blocks(const ManifestFile *manifest, const Blob *bytes,
+                                MemoryAccount *memory, Deadline deadline, DataFileVisitor *visit,
+                                void *context, Error *err)
 {
-    return read_entries((Walk){manifest, .visit_encoded = visit, .context = context}, bytes, err);
+    Walk walk = {manifest,           memory,
+                 deadline,           .visit_file = visit,
+                 .context = context, .needs_small_blocks = true};
+
+    return read_entries(walk, bytes, err);
+}
+
+bool manifest_read_encoded(const ManifestFile *manifest, const Blob *bytes, MemoryAccount *memory,
+                           Deadline deadline, EncodedFileVisitor *visit, void *context, Error *err)
+{
+    Walk walk = {manifest, memory, deadline, .visit_encoded = visit, .context = context};
+
+    return read_entries(walk, bytes, err);
 }

@@ -224,7 +224,7 @@ static bool read_list(Arena *arena, const Blob *bytes, bool in_full, ManifestLis
 
     TRY(container_open(&scratch, bytes, &container, err));
     collector.has_unknown_fields = in_full && has_unknown_fields(container.type);
-    TRY(rows_read(&container, COLUMNS, in_full ? ARRAY_LEN(COLUMNS) : SUMMARIES, collect,
+    TRY(rows_read(&container, COLUMNS, in_full ? ARRAY_LEN(COLUMNS) : SUMMARIES, NULL, collect,
                   &collector, err));
     *list = collector.list;
     return true;

@@ -9,6 +9,7 @@
 #include "base/blob.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "base/memory_budget.h"
 #include "iceberg/types/column_stats.h"
 
 /* Adds a count from a manifest to a total that is not negative. A file can hold any number, so a
@@ -122,6 +123,12 @@ typedef struct {
     ColumnStats stats;
 } ColumnMetrics;
 
+/* A file keeps the statistics of this many columns at most. That is more than
+ * tables have, and few enough that one DataFile needs no reservation of memory. */
+enum {
+    DATA_FILE_MAX_COLUMNS = 16000
+};
+
 /* All that a manifest says of a file. */
 typedef struct {
     ManifestEntry entry;
@@ -135,6 +142,8 @@ typedef struct {
 /* The file is valid only during the call. Returning false stops the read, with that error. */
 typedef bool DataFileVisitor(void *context, const DataFile *file, Error *err);
 
-/* Like manifest_read(), at a few times the cost. */
+/* Like manifest_read(), at a few times the cost. What the widest entry takes is reserved from
+ * `memory`, which may be NULL, and a refusal of that is ERROR_UNAVAILABLE. */
 MUST_CHECK bool manifest_read_in_full(const ManifestFile *manifest, const Blob *bytes,
+                                      MemoryAccount *memory, Deadline deadline,
                                       DataFileVisitor *visit, void *context, Error *err);

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    CountedArena *lists;
     const Column *columns;
     size_t column_count;
     LIST(Step) steps;
@@ -66,13 +67,13 @@ static const WireType *record_of(const WireType *type)
     return type->kind == WIRE_RECORD ? type : NULL;
 }
 
-static ColumnMap *new_map(Arena *arena, const Column *column)
+static ColumnMap *new_map(const Reader *reader, const Column *column)
 {
     if (!column || (column->type != COLUMN_COUNTS && column->type != COLUMN_BOUNDS))
         return NULL;
 
-    ColumnMap *map = ARENA_NEW(arena, ColumnMap);
-    *map = (ColumnMap){arena, .holds_bounds = column->type == COLUMN_BOUNDS};
+    ColumnMap *map = ARENA_NEW(reader->arena, ColumnMap);
+    *map = (ColumnMap){reader->lists, .holds_bounds = column->type == COLUMN_BOUNDS};
     return map;
 }
 
@@ -88,7 +89,7 @@ static bool add_steps(Reader *reader, const WireType *record, int64_t parent_id,
             return bad_field(column, "has the wrong type", err);
         if (field->type != inner)
             LIST_PUSH(reader->arena, &reader->steps,
-                      (Step){field->type, column, new_map(reader->arena, column)});
+                      (Step){field->type, column, new_map(reader, column)});
         if (inner)
             TRY(add_steps(reader, inner, column->id, err));
     }
@@ -213,12 +214,13 @@ static bool read_row(Reader *reader, Cursor *records, Budget *budget, Cell *row,
     return true;
 }
 
-bool rows_read(Container *container, const Column *columns, size_t column_count, RowVisitor *visit,
-               void *context, Error *err)
+bool rows_read(Container *container, const Column *columns, size_t column_count,
+               CountedArena *lists, RowVisitor *visit, void *context, Error *err)
 {
     CLEANUP(arena_done) Arena arena = {0};
     CLEANUP(buf_done) Buf texts = {0};
-    Reader reader = {&arena, .texts = &texts, .columns = columns, .column_count = column_count};
+    Reader reader = {&arena, lists, .texts = &texts, .columns = columns,
+                     .column_count = column_count};
     Cell *row = ARENA_ARRAY(&arena, Cell, column_count + 1);
 
     TRY(plan_steps(&reader, container->type, err));

@@ -59,6 +59,7 @@ static inline bool column_failed(const Column *column, Error *err)
  * during the call. */
 typedef bool RowVisitor(void *context, const Cell *row, Error *err);
 
-/* Reads the container to its end. ERROR_INVALID, or the visitor's error as it was. */
+/* Reads the container to its end. `lists` holds the maps, and may be NULL if no column is one.
+ * ERROR_INVALID, a refusal of memory, or the visitor's error as it was. */
 MUST_CHECK bool rows_read(Container *container, const Column *columns, size_t column_count,
-                          RowVisitor *visit, void *context, Error *err);
+                          CountedArena *lists, RowVisitor *visit, void *context, Error *err);

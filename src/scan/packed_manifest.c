@@ -325,11 +325,12 @@ bool packed_manifest_pack(const ManifestFile *manifest, const Blob *bytes, Memor
     CLEANUP(packer_done) Packer packer = packer_begin(bytes, memory, deadline);
 
     packer.memory_deadline.is_nonblocking = true;
-    if (!manifest_read_small_blocks(manifest, bytes, pack_file, &packer, err)) {
+    if (!manifest_read_small_blocks(manifest, bytes, memory, packer.memory_deadline, pack_file,
+                                    &packer, err)) {
         packer_done(&packer);
         packer = packer_begin(bytes, memory, deadline);
         TRY(reserve_in_advance(&packer, bytes, err));
-        TRY(manifest_read_in_full(manifest, bytes, pack_file, &packer, err));
+        TRY(manifest_read_in_full(manifest, bytes, memory, deadline, pack_file, &packer, err));
     }
     *packed = packer_finish(&packer);
     return true;

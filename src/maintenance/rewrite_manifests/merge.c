@@ -211,13 +211,15 @@ static bool copy_file(void *context, const DataFile *file, Encoded record, Error
 static bool copy_manifest(void *context, size_t index, const Blob *bytes, Error *err)
 {
     GroupMerge *work = context;
+    const RewriteScope *scope = work->merge->scope;
     const char *schema;
 
     TRY(bytes || error_invalid(err, "it has left the table's locations"));
     TRY(entry_copier_find_schema(work->merge->survey->copier, bytes, &schema, err));
     if (schema != work->group->entry_schema)
         return error_invalid(err, "it changed while it was read");
-    return manifest_read_encoded(&work->group->sources.items[index], bytes, copy_file, work, err);
+    return manifest_read_encoded(&work->group->sources.items[index], bytes, scope->ctx.memory,
+                                 rewrite_scope_deadline(scope), copy_file, work, err);
 }
 
 static bool merge_range(GroupMerge *work, const Slice *below, Error *err)

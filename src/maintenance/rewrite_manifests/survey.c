@@ -195,14 +195,15 @@ static ManifestGroup *join_group(const Inspection *inspection)
 
 static bool inspect(Surveyor *surveyor, SurveyedManifest *manifest, const Blob *bytes, Error *err)
 {
+    RewriteScope *scope = surveyor->survey->scope;
     ManifestFile *listed = &manifest->listed;
     Inspection inspection = {surveyor, listed, .counts = counts_of_file(listed, bytes)};
 
-    if (!spec_cache_find_spec(&surveyor->survey->scope->specs, listed->spec_id, &inspection.spec,
-                              err))
+    if (!spec_cache_find_spec(&scope->specs, listed->spec_id, &inspection.spec, err))
         return error_invalid(err, "%s", err->message);
     inspection.group = find_group(surveyor, &inspection, bytes);
-    TRY(manifest_read_encoded(listed, bytes, inspect_file, &inspection, err));
+    TRY(manifest_read_encoded(listed, bytes, scope->ctx.memory, rewrite_scope_deadline(scope),
+                              inspect_file, &inspection, err));
     TRY(manifest_tally_check(&inspection.counts.tally, listed, err));
     manifest->group = join_group(&inspection);
     if (lacks_counts(listed))

@@ -15,14 +15,17 @@ from support.faults.memory import (
     grow,
     gzip_bomb,
     limited_server,
+    wide_manifest,
 )
 from support.host import wait_until
 from support.iceberg import set_properties
 from support.maintenance.expiry import expire, expire_and_wait, try_expire
 from support.maintenance.jobs import list_jobs, wait_for_job
+from support.maintenance.manifests import rewrite_manifests
 from support.maintenance.purge import append_files, location_of
 from support.protocol import wire
 from support.protocol.metrics import scrape
+from support.tables.manifests import write_file
 from support.tables.scans import try_plan
 
 
@@ -141,6 +144,18 @@ def test_manifests_that_fit_only_one_at_a_time(limited):
         with_dense_manifests(table, 4, 30_000, rows_per_block=30_000)
         append_files(table)
         assert expire_and_wait(table)["manifests"] == 4
+
+
+def test_files_with_the_statistics_of_very_many_columns(limited):
+    avro = wide_manifest(columns=130_000)
+    with limited(128) as server:
+        server.api.create_namespace("ns")
+        table = server.api.create_table("ns", "t")
+        files = [write_file(f"{location_of(table)}/metadata", "-m0.avro", avro) for _ in range(8)]
+        append_manifests(table, [(file, len(avro), 0, 0) for file in files])
+
+        assert len(expect(try_plan(table))["file-scan-tasks"]) == 8
+        assert rewrite_manifests(table)
 
 
 def test_a_job_that_cannot_fit_fails_and_deletes_nothing(limited):

@@ -102,8 +102,8 @@ static bool read_manifest(Fuzz *fuzz, ManifestFile *manifest, const Blob *file)
                                                 fuzz->err))) {
         Comparison comparison = {blob_give(fuzz->arena, packed), 0};
 
-        FUZZ_MUST(fuzz,
-                  manifest_read_in_full(manifest, file, check_packed, &comparison, fuzz->err));
+        FUZZ_MUST(fuzz, manifest_read_in_full(manifest, file, NULL, (Deadline){0}, check_packed,
+                                              &comparison, fuzz->err));
         assert(comparison.position == packed_manifest_count(comparison.packed));
 
         ManifestTally kept = packed_manifest_tally(comparison.packed);
@@ -154,8 +154,8 @@ static void check_copy(Fuzz *fuzz, const ManifestFile *manifest, const Blob *fil
             fuzz, entry_copier_find_schema(copying.copier, file, &head.entry_schema, fuzz->err)))
         return;
     copying.writer = manifest_writer_new(&head, (const uint8_t *)SYNC_MARKER);
-    if (fuzz_accepts(fuzz,
-                     manifest_read_encoded(manifest, file, copy_entry, &copying, fuzz->err))) {
+    if (fuzz_accepts(fuzz, manifest_read_encoded(manifest, file, NULL, (Deadline){0}, copy_entry,
+                                                 &copying, fuzz->err))) {
         file = blob_give(fuzz->arena, manifest_writer_finish(copying.writer, fuzz->arena, &listed));
         FUZZ_MUST(fuzz, manifest_read(manifest, file, describe_copy, &copying.copies, fuzz->err));
         assert(same_bytes((Slice){copying.originals.data, copying.originals.len},

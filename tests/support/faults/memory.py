@@ -16,7 +16,7 @@ from support.host import PATIENCE_S, wait_until
 from support.iceberg import Append, local_path
 from support.protocol.metrics import scrape
 from support.server import BINARY, Server
-from support.tables.avro import container, encode, record
+from support.tables.avro import container, encode, int_map, record
 from support.tables.manifests import write_file, write_list
 
 MIB = 2**20
@@ -107,6 +107,27 @@ def dense_manifest(folder, prefix, count, rows_per_block=1000):
         avro += encode("long", len(numbers)) + encode("bytes", zlib.compress(block, 1)[2:-4])
         avro += marker
     return write_file(folder, "-m0.avro", avro), len(avro), 0, 0
+
+
+def wide_manifest(columns):
+    """A manifest of one file, each of whose four kinds of count is for `columns` other columns."""
+    maps = {
+        108: "column_sizes",
+        109: "value_counts",
+        110: "null_value_counts",
+        137: "nan_value_counts",
+    }
+    status, data_file = _ENTRY["fields"]
+    counts = record(
+        "r", *((id, name, int_map(2 * id, 2 * id + 1, "long")) for id, name in maps.items())
+    )
+    counts["fields"] += data_file["type"]["fields"]
+    file = {"content": 0, "file_path": "s3://elsewhere/wide", "file_format": "PARQUET"}
+    file |= {"record_count": 1, "file_size_in_bytes": 4}
+    for number, name in enumerate(maps.values()):
+        file[name] = dict.fromkeys(range(number * columns, (number + 1) * columns), 0)
+    schema = _ENTRY | {"fields": [status, data_file | {"type": counts}]}
+    return container(schema, [{"status": 1, "data_file": file}])
 
 
 def append_manifests(table, manifests):

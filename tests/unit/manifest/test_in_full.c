@@ -16,7 +16,8 @@ static bool try_details(const ManifestFile *manifest, const Blob *bytes, const c
     CLEANUP(buf_done) Buf text = {0};
     ManifestFile unlisted = manifest_file_at("m");
 
-    TRY(manifest_read_in_full(manifest ? manifest : &unlisted, bytes, describe, &text, err));
+    TRY(manifest_read_in_full(manifest ? manifest : &unlisted, bytes, NULL, (Deadline){0}, describe,
+                              &text, err));
     *lines = buf_to_string(&text, &test_arena);
     return true;
 }
@@ -99,6 +100,50 @@ START_TEST(reads_maps_whose_values_may_be_null)
 
     ck_assert_str_eq(details_of(NULL, FILE_OF(schema, NULL, record, record)),
                      arena_printf(&test_arena, "%s%s", line, line));
+}
+END_TEST
+
+/* An entry whose last field is a list of the numbers from 1 up, each followed by `suffix`. */
+static const Blob *long_list(const char *schema, int count, const char *suffix)
+{
+    CLEANUP(buf_done) Buf record = {0};
+
+    buf_printf(&record, ENTRY "%d", count);
+    for (int n = 1; n <= count; n++)
+        buf_printf(&record, " %d%s", n, suffix);
+    buf_add(&record, " 0");
+    return FILE_OF(schema, NULL, record.data);
+}
+
+START_TEST(keeps_the_statistics_of_only_so_many_columns)
+{
+    const char *details = details_of(NULL, long_list(COUNTS, 20000, " 7"));
+
+    ck_assert(strstr(details, ", 16000: -1 7 ") && !strstr(details, ", 16001: "));
+}
+END_TEST
+
+static const struct {
+    const char *schema, *suffix;
+} LONG_LISTS[] = {
+    {COUNTS, " 7"},
+    {FILE_SCHEMA("," FIELD(132, "c", ARRAY("'long'"))), ""},
+    {FILE_SCHEMA("," FIELD(135, "c", ARRAY("'int'"))), ""},
+};
+
+START_TEST(a_long_list_needs_memory_and_is_not_left_out_for_want_of_it)
+{
+    CLEANUP(buf_done) Buf text = {0};
+    MemoryAccount account = {.budget = memory_budget_new(256 * KIB, 256 * KIB)};
+    const Blob *bytes = long_list(LONG_LISTS[_i].schema, 100000, LONG_LISTS[_i].suffix);
+    ManifestFile manifest = manifest_file_at("m");
+    Error err;
+
+    assert_fails(
+        manifest_read_in_full(&manifest, bytes, &account, deadline_in_ms(0), describe, &text, &err),
+        &err, ERROR_UNAVAILABLE, "--memory-limit");
+    ck_assert_uint_eq(account.bytes, 0);
+    memory_budget_free(account.budget);
 }
 END_TEST
 
@@ -219,6 +264,8 @@ UNIT_CASE(in_full)
     tcase_add_loop_test(tcase, agrees_with_avro_c_on_random_files, 0, 8);
     tcase_add_test(tcase, takes_a_negative_count_as_unknown);
     tcase_add_test(tcase, reads_maps_whose_values_may_be_null);
+    tcase_add_test(tcase, keeps_the_statistics_of_only_so_many_columns);
+    unit_add_table(tcase, a_long_list_needs_memory_and_is_not_left_out_for_want_of_it, LONG_LISTS);
     unit_add_table(tcase, leaves_out_statistics_that_make_no_sense, USELESS);
     unit_add_table(tcase, refuses_bad_details_only_when_asked_for_them, BAD);
     unit_add_table(tcase, places_partition_values_as_the_spec_does, PLACES);

@@ -52,7 +52,9 @@ static void add_manifest(ManifestFile manifest, const Blob *bytes)
     manifest.path = db(arena_printf(&test_arena, "m%zu", manifests.count), bytes);
     manifest.length = (int64_t)bytes->len;
     LIST_PUSH(&test_arena, &manifests, manifest);
-    assert_ok(manifest_read_in_full(&manifest, bytes, describe_if_live, &expected, &err), &err);
+    assert_ok(manifest_read_in_full(&manifest, bytes, NULL, (Deadline){0}, describe_if_live,
+                                    &expected, &err),
+              &err);
 }
 
 static void start(size_t max_bytes, unsigned sample_count)
@@ -296,7 +298,9 @@ START_TEST(packs_only_in_memory_that_it_has_reserved)
               &err);
     ck_assert_uint_eq(account.bytes, 0);
     describe_packed(&text, blob_give(&test_arena, packed));
-    assert_ok(manifest_read_in_full(&manifest, bytes, describe_if_live, &expected, &err), &err);
+    assert_ok(manifest_read_in_full(&manifest, bytes, NULL, (Deadline){0}, describe_if_live,
+                                    &expected, &err),
+              &err);
     ck_assert(text.data && expected.data && text_equal(text.data, expected.data));
     memory_budget_free(account.budget);
 }
