@@ -93,9 +93,9 @@ static const Metadata *find_earlier(const RequestContext *ctx, Arena *arena, con
     return NULL;
 }
 
-/* A cached version names only recorded locations, and those stay recorded for as long as the entry
- * exists. But after a restore of the database an id can be another entry's, so the row must point
- * into them too. */
+/* A cached version has passed the check above, or a commit has recorded its locations, and those
+ * stay recorded for as long as the entry exists. But after a restore of the database an id can be
+ * another entry's, so the row must point into them too. */
 static bool keeps_locations(Arena *arena, const Metadata *earlier, const MetadataVersion *version)
 {
     StringList known = table_locations(arena, earlier);

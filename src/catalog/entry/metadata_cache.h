@@ -21,8 +21,8 @@ MetadataVersion *metadata_cache_get(MetadataCache *cache, Arena *arena, const En
  * replaced since, or have lost its swap. */
 MetadataVersion *metadata_cache_get_newest(MetadataCache *cache, Arena *arena, int64_t entry_id);
 
-/* The version must name only locations that are recorded for the entry, since a later file that
- * names the same is not checked again.
+/* The version's locations must have been checked or recorded, since a later file that names the
+ * same is not checked again.
  *
  * Also keeps the entry's previous version for a moment, so that a commit can put its version here
  * before the swap, and loads on either side of the swap both hit. */

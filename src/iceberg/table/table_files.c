@@ -35,7 +35,10 @@ bool table_same_locations(Arena *arena, const Metadata *a, const Metadata *b)
 {
     StringList of_a = table_locations(arena, a), of_b = table_locations(arena, b);
 
-    return text_equal(text_join(arena, &of_a, "\n"), text_join(arena, &of_b, "\n"));
+    TRY(of_a.count == of_b.count);
+    for (size_t i = 0; i < of_a.count; i++)
+        TRY(text_equal(of_a.items[i], of_b.items[i]));
+    return true;
 }
 
 const char *table_location_source(const Metadata *metadata, const char *location)

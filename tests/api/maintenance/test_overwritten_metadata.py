@@ -43,13 +43,18 @@ def table(server):
 
 
 @pytest.fixture
-def tenant(server):
-    """The client of a principal that holds only `create` on `n`."""
+def principal(server):
+    """It holds only `create` on `n`."""
     admin = login(server)
     admin.create_namespace("hr")
     admin.create_namespace("n")
     principal = new_principal(admin)
     grant(admin, principal=principal.name, privilege="create", namespace=["n"])
+    return principal
+
+
+@pytest.fixture
+def tenant(server, principal):
     return principal.login(server)
 
 
@@ -146,6 +151,26 @@ def test_a_replica_that_knows_an_earlier_version_checks_new_locations(
     rewrite_file(table, moved)
 
     assert_error(replica.try_load(), 500, None, "changed outside the catalog")
+
+
+@pytest.mark.parametrize("through", ["commit", "load"])
+def test_two_locations_are_not_taken_for_one_with_a_line_break(
+    server, start_server, principal, tenant, theirs, through
+):
+    login(server).create_table("hr", "t", location=theirs)
+    table = tenant.create_table("n", "t")
+    own = f"{location_of(table)}/data"
+    both = {"write.data.path": own, "write.object-storage.path": theirs}
+    rewrite_file(table, {"write.data.path": f"{own}\n{theirs}"})
+    replica = principal.login(start_server(*SECURED)).table("n", "t")
+    replica.load()
+
+    if through == "commit":
+        assert_error(replica.try_commit([set_properties(both)]), 403, None, theirs)
+    else:
+        table.commit([set_properties({"a": "b"})])
+        rewrite_file(table, both)
+        assert_error(replica.try_load(), 500, None, "changed outside the catalog")
 
 
 def test_a_table_that_gets_anothers_id_in_a_restore_does_not_get_its_locations(
