@@ -25,7 +25,7 @@ static bool add_pair(void *context, const WireType *record, Cursor *bytes, Error
     TRY(nested_number(record->parts.items[0].type, bytes, &pair.field_id, err));
     TRY(map->holds_bounds ? nested_bytes(value, bytes, &pair.bound, err)
                           : nested_number(value, bytes, &pair.count, err));
-    return map->values.count == DATA_FILE_MAX_COLUMNS || add_value(map, pair, err);
+    return !data_file_keeps_column(map->values.count, pair.field_id) || add_value(map, pair, err);
 }
 
 static bool read_any_pairs(ColumnMap *map, const WireType *type, Cursor *bytes, Budget *budget,

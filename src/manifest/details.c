@@ -175,15 +175,14 @@ static bool merge_maps(Details *details, const Cell *cells, Error *err)
 
     for (size_t i = 0; i < MAP_COUNT; i++)
         next[i] = cells[i].present ? cells[i].map->values.items : &END;
-    for (int64_t id;
-         (id = least_field_id(next)) != COLUMN_MAP_END && columns.count < DATA_FILE_MAX_COLUMNS;) {
+    for (int64_t id; (id = least_field_id(next)) != COLUMN_MAP_END;) {
         if (columns.count == columns.capacity) {
             TRY(COUNTED_ARENA_RESERVE(details->lists, &columns, err));
             columns.items = arena_grow(&details->lists->arena, columns.items, columns.count,
                                        &columns.capacity, sizeof *columns.items);
         }
 
-        ColumnMetrics *column = &columns.items[columns.count++];
+        ColumnMetrics *column = &columns.items[columns.count];
         column->field_id = (int32_t)id;
         column->size = take_count(&next[DETAIL_SIZES], id);
         column->stats.values = take_count(&next[DETAIL_VALUES], id);
@@ -191,6 +190,7 @@ static bool merge_maps(Details *details, const Cell *cells, Error *err)
         column->stats.nans = take_count(&next[DETAIL_NANS], id);
         column->stats.lower = take_bound(&next[DETAIL_LOWER], id);
         column->stats.upper = take_bound(&next[DETAIL_UPPER], id);
+        columns.count += data_file_keeps_column(columns.count, id);
     }
     details->file.columns = columns;
     return true;

@@ -123,11 +123,21 @@ typedef struct {
     ColumnStats stats;
 } ColumnMetrics;
 
-/* A file keeps the statistics of this many columns at most. That is more than
- * tables have, and few enough that one DataFile needs no reservation of memory. */
 enum {
-    DATA_FILE_MAX_COLUMNS = 16000
+    /* The column of a position delete file that names data files. */
+    DELETE_FILE_PATH_ID = 2147483546,
+
+    /* More than tables have, and few enough that a DataFile's columns take about a megabyte. */
+    DATA_FILE_MAX_COLUMNS = 16000,
 };
+
+/* Whether a file that has the statistics of `kept` columns keeps this one's too. Most statistics
+ * only save work, but the bounds of a delete file's paths can decide which data file it applies to.
+ */
+static inline bool data_file_keeps_column(size_t kept, int64_t field_id)
+{
+    return kept < DATA_FILE_MAX_COLUMNS || field_id == DELETE_FILE_PATH_ID;
+}
 
 /* All that a manifest says of a file. */
 typedef struct {

@@ -103,14 +103,15 @@ START_TEST(reads_maps_whose_values_may_be_null)
 }
 END_TEST
 
-/* An entry whose last field is a list of the numbers from 1 up, each followed by `suffix`. */
+/* An entry whose last field is a list of the numbers from 1 up, each followed by `suffix`. The last
+ * of them is the id of a delete file's paths. */
 static const Blob *long_list(const char *schema, int count, const char *suffix)
 {
     CLEANUP(buf_done) Buf record = {0};
 
     buf_printf(&record, ENTRY "%d", count);
     for (int n = 1; n <= count; n++)
-        buf_printf(&record, " %d%s", n, suffix);
+        buf_printf(&record, " %d%s", n < count ? n : DELETE_FILE_PATH_ID, suffix);
     buf_add(&record, " 0");
     return FILE_OF(schema, NULL, record.data);
 }
@@ -120,6 +121,7 @@ START_TEST(keeps_the_statistics_of_only_so_many_columns)
     const char *details = details_of(NULL, long_list(COUNTS, 20000, " 7"));
 
     ck_assert(strstr(details, ", 16000: -1 7 ") && !strstr(details, ", 16001: "));
+    ck_assert(strstr(details, ", 2147483546: -1 7 "));
 }
 END_TEST
 
