@@ -87,16 +87,12 @@ static void log_base_file(Builder *builder, const char *file)
 /* A commit must not make a file that is too deep to read. */
 static bool check_schema_depths(const EntryList *schemas, Error *err)
 {
-    for (size_t i = 0; i < schemas->count; i++) {
-        const SchemaEntry *schema = entries_at(schemas, i);
+    const SchemaEntry *deep = schemas_find_too_deep(schemas);
 
-        if (schema->is_too_deep && !schema->entry.removed)
-            return error_invalid(err,
-                                 "schema %" PRId64
-                                 " is nested too deep to be written; replace it and remove it",
-                                 schema->entry.id);
-    }
-    return true;
+    return !deep || error_invalid(err,
+                                  "schema %" PRId64
+                                  " is nested too deep to be written; replace it and remove it",
+                                  deep->entry.id);
 }
 
 bool builder_finish(Builder *builder, const VersionContext *context, Metadata **table, Error *err)

@@ -428,6 +428,8 @@ const TableText *table_text_split(Arena *arena, Slice whole, const Metadata *ear
         text->too_dense = arena_copy(arena, &err, sizeof err);
         return text;
     }
+    if (earlier && schemas_find_too_deep(&earlier->table->parts[PART_SCHEMAS]))
+        earlier = NULL; /* Its text would pass for sound where it is not. */
     for (const TablePart *part = parts; part < parts + ARRAY_LEN(parts); part++) {
         text->cut[*part].key = table_part_key(*part);
         if (earlier)

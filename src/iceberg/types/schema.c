@@ -162,3 +162,14 @@ SchemaEntry schema_entry(Arena *arena, const Schema *schema, int32_t id)
     return (SchemaEntry){{.id = id, .json = entry_text(arena, &buf)},
                          .column_count = schema->fields.count};
 }
+
+const SchemaEntry *schemas_find_too_deep(const EntryList *schemas)
+{
+    for (size_t i = 0; i < schemas->count; i++) {
+        const SchemaEntry *schema = entries_at(schemas, i);
+
+        if (schema->is_too_deep && !schema->entry.removed)
+            return schema;
+    }
+    return NULL;
+}

@@ -44,5 +44,8 @@ HashMap schema_renumber(Arena *arena, Schema *schema);
 /* The id comes first in the text: equal schemas have equal text from the first comma on. */
 SchemaEntry schema_entry(Arena *arena, const Schema *schema, int32_t id);
 
+/* The first in the list that is too deep for it; or NULL. */
+const SchemaEntry *schemas_find_too_deep(const EntryList *schemas);
+
 /* Puts `identifier_ids` in order, without repeats. */
 void schema_sort_identifiers(Schema *schema);

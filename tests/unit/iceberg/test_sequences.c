@@ -228,10 +228,34 @@ START_TEST(known_log_entries_must_still_be_in_order)
 }
 END_TEST
 
+START_TEST(a_known_lone_schema_may_still_be_too_deep_for_the_list)
+{
+    const int structs = 330; /* Each is three levels, and the file and the lists add ten. */
+    CLEANUP(buf_done) Buf text = {0};
+    Metadata *earlier;
+    Error err;
+
+    buf_add(&text, "{'format-version':1,'location':'s3://b/t','last-updated-ms':1,"
+                   "'last-column-id':999,'partition-spec':[],'schema':");
+    for (int id = 1; id <= structs; id++)
+        buf_printf(&text,
+                   "{'type':'struct','fields':[{'id':%d,'name':'a','required':false,'type':", id);
+    buf_add(&text, "'int','x':[[[[[[[[[]]]]]]]]]");
+    for (int id = 1; id <= structs; id++)
+        buf_add(&text, "}]}");
+    buf_add_char(&text, '}');
+
+    assert_ok(try_parse(requote(text.data), &earlier, &err), &err);
+    ck_assert(!check_reuse(earlier->json->data, earlier));
+    ck_assert(!check_reuse(padded(earlier->json->data), earlier));
+}
+END_TEST
+
 UNIT_CASE(sequences)
 {
     use_fixture(tcase);
     tcase_add_loop_test(tcase, random_commits_read_back, 0, SEEDS);
     tcase_add_loop_test(tcase, an_earlier_version_never_changes_what_is_read, 0, SEEDS);
     tcase_add_test(tcase, known_log_entries_must_still_be_in_order);
+    tcase_add_test(tcase, a_known_lone_schema_may_still_be_too_deep_for_the_list);
 }
