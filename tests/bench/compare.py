@@ -95,7 +95,7 @@ def storm(run):
         P99,
         workloads.loads_in_storm,
         short_table,
-        length=LONG_ROUND,
+        length=2 * LONG_ROUND,  # A p99 depends on how often background work falls in a round.
     )
 
 
