@@ -230,13 +230,14 @@ END_TEST
 
 START_TEST(a_known_lone_schema_may_still_be_too_deep_for_the_list)
 {
+    const char *head = "{'format-version':1,'location':'s3://b/t','last-updated-ms':1,"
+                       "'last-column-id':999,'partition-spec':[],";
     const int structs = 330; /* Each is three levels, and the file and the lists add ten. */
     CLEANUP(buf_done) Buf text = {0};
     Metadata *earlier;
     Error err;
 
-    buf_add(&text, "{'format-version':1,'location':'s3://b/t','last-updated-ms':1,"
-                   "'last-column-id':999,'partition-spec':[],'schema':");
+    buf_printf(&text, "%s'schema':", head);
     for (int id = 1; id <= structs; id++)
         buf_printf(&text,
                    "{'type':'struct','fields':[{'id':%d,'name':'a','required':false,'type':", id);
@@ -245,9 +246,13 @@ START_TEST(a_known_lone_schema_may_still_be_too_deep_for_the_list)
         buf_add(&text, "}]}");
     buf_add_char(&text, '}');
 
-    assert_ok(try_parse(requote(text.data), &earlier, &err), &err);
-    ck_assert(!check_reuse(earlier->json->data, earlier));
-    ck_assert(!check_reuse(padded(earlier->json->data), earlier));
+    assert_ok(table_metadata_parse(requote(text.data), text.len, &earlier, &err), &err);
+
+    Slice schema = ((const Entry *)entries_at(&earlier->table->parts[PART_SCHEMAS], 0))->json;
+    const char *listed = arena_printf(&test_arena, "%s\"current-schema-id\":0,\"schemas\":[%.*s]}",
+                                      requote(head), (int)schema.len, schema.data);
+    ck_assert(!check_reuse(listed, earlier));
+    metadata_unref(earlier);
 }
 END_TEST
 
