@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/openat2.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -202,6 +203,23 @@ REPLACE(int, unlinkat, int folder, const char *name, int flags)
     Fault fault = fault_for("unlink", folder, name);
 
     return (int)UNDER(fault, unlinkat, folder, name, flags);
+}
+
+/* The server calls readlink() only if openat2() has not shown a path to be free of links. So while
+ * there is a fault, that look fails too. */
+REPLACE(long, syscall, long number, ...)
+{
+    void *given[6];
+    va_list rest;
+
+    va_start(rest, number);
+    for (size_t i = 0; i < 6; i++)
+        given[i] = va_arg(rest, void *);
+    va_end(rest);
+    if (number == SYS_openat2 && control->fault != HEALTHY &&
+        !(((const struct open_how *)given[2])->flags & O_DIRECTORY))
+        return fail(EIO);
+    return NEXT(syscall)(number, given[0], given[1], given[2], given[3], given[4], given[5]);
 }
 
 REPLACE(ssize_t, readlink, const char *path, char *target, size_t size)
