@@ -179,10 +179,9 @@ bool manifest_read_small_blocks(const ManifestFile *manifest, const Blob *bytes,
                                 MemoryAccount *memory, Deadline deadline, DataFileVisitor *visit,
                                 void *context, Error *err)
 {
-    Walk walk = {manifest,           memory,
-                 deadline,           .visit_file = visit,
-                 .context = context, .needs_small_blocks = true};
+    Walk walk = {manifest, memory, deadline, .visit_file = visit, .context = context};
 
+    walk.needs_small_blocks = true;
     return read_entries(walk, bytes, err);
 }
 

@@ -131,9 +131,8 @@ enum {
     DATA_FILE_MAX_COLUMNS = 16000,
 };
 
-/* Whether a file that has the statistics of `kept` columns keeps this one's too. Most statistics
- * only save work, but the bounds of a delete file's paths can decide which data file it applies to.
- */
+/* Whether a file with the statistics of `kept` columns keeps this one's too. Most only save work,
+ * but the bounds of a delete file's paths can decide which data file it applies to. */
 static inline bool data_file_keeps_column(size_t kept, int64_t field_id)
 {
     return kept < DATA_FILE_MAX_COLUMNS || field_id == DELETE_FILE_PATH_ID;

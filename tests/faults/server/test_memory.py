@@ -155,7 +155,8 @@ def test_files_with_the_statistics_of_very_many_columns(limited):
         append_manifests(table, [(file, len(avro), 0, 0) for file in files])
 
         assert len(expect(try_plan(table))["file-scan-tasks"]) == 8
-        assert rewrite_manifests(table)
+        # The job reads them all, and then cannot copy entries that have no snapshot id.
+        assert rewrite_manifests(table)["manifests-kept"] == 8
 
 
 def test_a_job_that_cannot_fit_fails_and_deletes_nothing(limited):

@@ -83,15 +83,22 @@ def gzip_bomb(folder):
     return write_file(folder, ".gz.metadata.json", member * 10)
 
 
-_FILE = record(
-    "r2",
+_FILE_FIELDS = (
     (134, "content", "int"),
     (100, "file_path", "string"),
     (101, "file_format", "string"),
     (103, "record_count", "long"),
     (104, "file_size_in_bytes", "long"),
 )
-_ENTRY = record("manifest_entry", (0, "status", "int"), (2, "data_file", _FILE))
+
+
+def _entry_type(file_fields):
+    return record(
+        "manifest_entry", (0, "status", "int"), (2, "data_file", record("r2", *file_fields))
+    )
+
+
+_ENTRY = _entry_type(_FILE_FIELDS)
 
 
 def dense_manifest(folder, prefix, count, rows_per_block=1000):
@@ -110,24 +117,14 @@ def dense_manifest(folder, prefix, count, rows_per_block=1000):
 
 
 def wide_manifest(columns):
-    """A manifest of one file, each of whose four kinds of count is for `columns` other columns."""
-    maps = {
-        108: "column_sizes",
-        109: "value_counts",
-        110: "null_value_counts",
-        137: "nan_value_counts",
-    }
-    status, data_file = _ENTRY["fields"]
-    counts = record(
-        "r", *((id, name, int_map(2 * id, 2 * id + 1, "long")) for id, name in maps.items())
-    )
-    counts["fields"] += data_file["type"]["fields"]
+    """The bytes of a manifest whose one file has four kinds of count, for different columns."""
     file = {"content": 0, "file_path": "s3://elsewhere/wide", "file_format": "PARQUET"}
     file |= {"record_count": 1, "file_size_in_bytes": 4}
-    for number, name in enumerate(maps.values()):
-        file[name] = dict.fromkeys(range(number * columns, (number + 1) * columns), 0)
-    schema = _ENTRY | {"fields": [status, data_file | {"type": counts}]}
-    return container(schema, [{"status": 1, "data_file": file}])
+    fields = list(_FILE_FIELDS)
+    for number, field_id in enumerate([108, 109, 110, 137]):
+        fields.append((field_id, f"map{number}", int_map(2 * field_id, 2 * field_id + 1, "long")))
+        file[f"map{number}"] = dict.fromkeys(range(number * columns, (number + 1) * columns), 0)
+    return container(_entry_type(fields), [{"status": 1, "data_file": file}])
 
 
 def append_manifests(table, manifests):
