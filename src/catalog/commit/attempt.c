@@ -44,10 +44,17 @@ static bool lock_row_if_allowed(Attempt *attempt, Error *err)
 
 static bool prepare_from_database(Attempt *attempt, RowSource source, Error *err)
 {
+    AwaitedRow awaited = {0};
+
+    if (source == ROW_AWAITED) {
+        awaited = last_commit_await_other_replica(&attempt->ctx, &attempt->commit->change->name,
+                                                  &attempt->commit->last);
+        attempt->group.began_at_us = awaited.read_at_us;
+    }
     if (source == ROW_LOCKED)
         TRY(lock_row_if_allowed(attempt, err));
-    if (pending_prepare(&attempt->ctx, &attempt->session, &attempt->pending, NULL, &attempt->group,
-                        err))
+    if (pending_prepare(&attempt->ctx, &attempt->session, &attempt->pending,
+                        awaited.row.id ? &awaited.row : NULL, &attempt->group, err))
         return true;
     pending_note_failure(&attempt->ctx, &attempt->pending, err);
     return false;

@@ -17,6 +17,7 @@ typedef struct {
 /* How an attempt comes by the entry's row. */
 typedef enum {
     ROW_OF_LAST_COMMIT, /* which saves a round trip, and which only the swap confirms */
+    ROW_AWAITED,        /* as another replica's commit, which is expected, leaves it */
     ROW_READ,
     ROW_LOCKED, /* unless many are, since the attempt then holds a connection while it writes */
 } RowSource;

@@ -33,12 +33,19 @@ METRIC(commits, METRIC_COUNTER, "growler_commits_total",
 METRIC(lost_swaps, METRIC_COUNTER, "growler_commit_lost_swaps_total",
        .help = "Times that a commit began again because another got there first.");
 
+static RowSource first_source(const LastCommit *last)
+{
+    if (last->previous == PREVIOUS_OURS)
+        return ROW_OF_LAST_COMMIT;
+    return last_commit_expects_other_replica(last) ? ROW_AWAITED : ROW_READ;
+}
+
 /* A replica that loses a swap must read the winner's file before it can try again, so against a
  * steady stream of commits it would lose every time. After a few losses it therefore locks its row
  * first. The deadline ends the loop, since each attempt but the first starts with a query. */
 static bool attempt_until_committed(Commit *commit, Error *err)
 {
-    RowSource source = commit->last.previous == PREVIOUS_OURS ? ROW_OF_LAST_COMMIT : ROW_READ;
+    RowSource source = first_source(&commit->last);
 
     for (unsigned losses = 0;; source = losses < LOSSES_BEFORE_LOCKING ? ROW_READ : ROW_LOCKED) {
         if (losses > LOSSES_BEFORE_LOCKING)
@@ -84,7 +91,6 @@ static bool lead_or_follow(const RequestContext *ctx, Change *change, Error *err
     commit.leader = &entry;
     commit.last = last_commit_take(ctx, name);
     commit_queue_await_followers(&entry, commit.last.followers);
-    last_commit_await_other_replica(ctx, name, &commit.last);
     return attempt_until_committed(&commit, err);
 }
 

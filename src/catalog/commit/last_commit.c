@@ -89,19 +89,20 @@ LastCommit last_commit_take(const RequestContext *ctx, const EntryName *name)
     return commit;
 }
 
-void last_commit_await_other_replica(const RequestContext *ctx, const EntryName *name,
-                                     const LastCommit *last)
+AwaitedRow last_commit_await_other_replica(const RequestContext *ctx, const EntryName *name,
+                                           const LastCommit *last)
 {
     DbSession session = context_session(ctx);
-    EntryRow row;
     Error ignored; /* The attempt reads the row again, and reports what goes wrong then. */
 
-    if (last->previous != PREVIOUS_ELSEWHERE || last->followers == 0)
-        return;
     for (int i = 0; i < POLL_COUNT; i++) {
-        if (!entry_find(ctx, &session, name, ENTRY_READ, &row, &ignored) ||
-            row.version != last->row.version)
-            return;
+        AwaitedRow found = {.read_at_us = clock_monotonic_us()};
+
+        if (!entry_find(ctx, &session, name, ENTRY_READ, &found.row, &ignored))
+            break;
+        if (found.row.version != last->row.version)
+            return found;
         clock_sleep_us(MIN(last->duration_us, MAX_AWAITED_US) / POLL_COUNT);
     }
+    return (AwaitedRow){.read_at_us = clock_monotonic_us()};
 }

@@ -31,8 +31,18 @@ void last_commit_put(const RequestContext *ctx, const EntryName *name, LastCommi
 LastCommit last_commit_take(const RequestContext *ctx, const EntryName *name);
 
 /* If two replicas both have groups for a table, the other began its next when our last committed.
- * An attempt that we began now would lose to that, and delay the one after. So in that case this
- * waits for the row to change, for about as long as a commit takes. It holds nothing that the other
- * replica needs. */
-void last_commit_await_other_replica(const RequestContext *ctx, const EntryName *name,
-                                     const LastCommit *last);
+ * An attempt that we began now would lose to that, and delay the one after. */
+static inline bool last_commit_expects_other_replica(const LastCommit *last)
+{
+    return last->previous == PREVIOUS_ELSEWHERE && last->followers > 0;
+}
+
+typedef struct {
+    EntryRow row;       /* its id is 0 if the row has not been seen to change */
+    int64_t read_at_us; /* monotonic; the row was read after this */
+} AwaitedRow;
+
+/* Waits for the row to change, for about as long as a commit takes. It holds nothing that the other
+ * replica needs. The row is in the context's arena. */
+AwaitedRow last_commit_await_other_replica(const RequestContext *ctx, const EntryName *name,
+                                           const LastCommit *last);
