@@ -64,7 +64,6 @@ def rewrite_file(table, properties, logged=()):
     metadata["properties"] = metadata.get("properties", {}) | properties
     metadata["metadata-log"] = [{"timestamp-ms": 1, "metadata-file": file} for file in logged]
     local_path(loaded["metadata-location"]).write_text(json.dumps(metadata))
-    return loaded["metadata-location"]
 
 
 def overwrite(server, table, properties, logged=()):
