@@ -191,18 +191,14 @@ static const Statement SET_POINTERS = {
 bool db_entry_set_pointers(DbSession *session, const int64_t *ids, const EntryPointer *pointers,
                            size_t count, Error *err)
 {
-    StringList files = {0}, locations = {0}, uuids = {0};
+    Params *rows = ARENA_ARRAY(session->arena, Params, count);
 
-    for (size_t i = 0; i < count; i++) {
-        LIST_PUSH(session->arena, &files, pointers[i].metadata_location);
-        LIST_PUSH(session->arena, &locations, pointers[i].location);
-        LIST_PUSH(session->arena, &uuids, pointers[i].uuid);
-    }
+    for (size_t i = 0; i < count; i++)
+        rows[i] =
+            params_keep(session, PARAMS(param_int(session, ids[i]), pointers[i].metadata_location,
+                                        pointers[i].location, pointers[i].uuid));
     return count == 0 ||
-           query(session, &SET_POINTERS,
-                 PARAMS(param_ints(session, ids, count), param_texts(session, &files),
-                        param_texts(session, &locations), param_texts(session, &uuids)),
-                 NULL, err);
+           query(session, &SET_POINTERS, params_by_column(session, rows, count), NULL, err);
 }
 
 static const Statement MOVE = {
