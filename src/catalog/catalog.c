@@ -87,6 +87,7 @@ bool catalog_open(Db *db, const CatalogConfig *config, Catalog **catalog, Error 
         catalog_close(opened);
         return false;
     }
+    poller_wake(opened->store_watch); /* A store may stall on the first request. */
     *catalog = opened;
     return true;
 }

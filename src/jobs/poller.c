@@ -37,7 +37,7 @@ static void *run(void *argument)
     Poller *poller = argument;
     bool was_working = true;
 
-    for (int64_t wait_ms = 0; poller_sleep(poller, deadline_in_ms(wait_ms));) {
+    for (int64_t wait_ms = DEFAULT_WAIT_MS; poller_sleep(poller, deadline_in_ms(wait_ms));) {
         Error err;
 
         wait_ms = DEFAULT_WAIT_MS;

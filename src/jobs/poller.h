@@ -20,7 +20,9 @@ typedef struct Poller {
     bool is_started, is_stopping, is_woken;
 } Poller;
 
-/* The first call is made at once. The poller must not move until it has stopped. */
+/* The first call comes after a second, or at a wake-up. A server's pollers would otherwise all open
+ * database connections just as its first requests need them. The poller must not move until it has
+ * stopped. */
 MUST_CHECK bool poller_start(Poller *poller, Error *err);
 
 /* Ends the current sleep, or else the next. Thread-safe. */

@@ -30,7 +30,9 @@ static bool watch(void *context, int64_t *wait_ms, Error *err)
 bool event_watcher_start(EventWatcher *watcher, Db *db, Error *err)
 {
     *watcher = (EventWatcher){{"events", "watch for events", watch, .context = watcher}, .db = db};
-    return poller_start(&watcher->poller, err);
+    TRY(poller_start(&watcher->poller, err));
+    poller_wake(&watcher->poller); /* A reader may begin to wait at once. */
+    return true;
 }
 
 void event_watcher_stop(EventWatcher *watcher)

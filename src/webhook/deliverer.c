@@ -238,6 +238,7 @@ bool deliverer_start(Catalog *catalog, Deliverer **deliverer, Error *err)
         deliverer_stop(made);
         return false;
     }
+    poller_wake(&made->dispatcher); /* It hears of no event until it has seen the webhooks. */
     *deliverer = made;
     return true;
 }

@@ -28,6 +28,21 @@ START_TEST(waking_and_stopping_end_the_sleep)
 }
 END_TEST
 
+START_TEST(starting_makes_no_call)
+{
+    sem_t calls;
+    Poller poller = {"test", "post", post, .context = &calls};
+    Deadline first_call = deadline_in_ms(1000);
+    Error err;
+
+    sem_init(&calls, 0, 0);
+    assert_ok(poller_start(&poller, &err), &err);
+    clock_sleep_ms(50);
+    poller_stop(&poller);
+    ck_assert(sem_trywait(&calls) == -1 || deadline_passed(first_call));
+}
+END_TEST
+
 START_TEST(one_that_never_started_can_be_stopped)
 {
     poller_stop(&(Poller){0});
@@ -37,5 +52,6 @@ END_TEST
 UNIT_CASE(poller)
 {
     tcase_add_test(tcase, waking_and_stopping_end_the_sleep);
+    tcase_add_test(tcase, starting_makes_no_call);
     tcase_add_test(tcase, one_that_never_started_can_be_stopped);
 }
