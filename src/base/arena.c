@@ -120,12 +120,17 @@ char *arena_printf(Arena *arena, const char *format, ...)
     return text;
 }
 
+size_t arena_grown_capacity(size_t count)
+{
+    return count < 4 ? 8 : size_mul(count, 2);
+}
+
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {
     if (count < *capacity)
         return items;
 
-    *capacity = count < 4 ? 8 : size_mul(count, 2);
+    *capacity = arena_grown_capacity(count);
     void *larger = take(arena, size_mul(*capacity, size));
     return count ? memcpy(larger, items, count * size) : larger;
 }

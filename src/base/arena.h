@@ -54,4 +54,7 @@ PRINTF_LIKE(2) char *arena_printf(Arena *arena, const char *format, ...);
 __attribute__((returns_nonnull)) void *arena_grow(Arena *arena, void *items, size_t count,
                                                   size_t *capacity, size_t size);
 
+/* How many items that copy has room for, if a full list has `count`. */
+size_t arena_grown_capacity(size_t count);
+
 typedef LIST(const char *) StringList;

@@ -21,5 +21,6 @@ static inline void counted_arena_done(CountedArena *counted)
 #define COUNTED_ARENA_RESERVE(counted, list, err)                                                  \
     ((list)->count < (list)->capacity ||                                                           \
      memory_resize(&(counted)->reserved,                                                           \
-                   (counted)->arena.bytes + 2 * (list)->count * sizeof *(list)->items,             \
+                   (counted)->arena.bytes +                                                        \
+                       arena_grown_capacity((list)->count) * sizeof *(list)->items,                \
                    (counted)->deadline, err))
