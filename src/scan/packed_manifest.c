@@ -1,6 +1,6 @@
 /* The packed form of a manifest. It is one blob, in which words are aligned and have 32 bits:
  *
- *     a ManifestTally
+ *     a Header
  *     each file          a PackedFile, then its columns, its partition and all the rest
  *     a word a file      where it starts
  *     a word             the number of files
@@ -10,6 +10,7 @@
 #include "scan/packed_manifest.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/buf.h"
 #include "manifest/entries.h"
@@ -29,6 +30,11 @@ enum {
     FILES_BETWEEN_CLOCK_READINGS = 256,
 };
 
+typedef struct {
+    ManifestTally tally;
+    size_t max_unpacked_bytes; /* of any one file */
+} Header;
+
 struct PackedFile {
     uint32_t ids_distance; /* back from here, in words */
     uint32_t column_count;
@@ -39,7 +45,7 @@ typedef struct {
     Buf block;
     Buf file_starts;
     size_t ids_start, id_count; /* of the last file */
-    ManifestTally tally;
+    Header header;
     Deadline deadline;
     MemoryReservation memory;
     Deadline memory_deadline;
@@ -234,10 +240,21 @@ static void add_columns(Packer *packer, const DataFile *data_file)
     buf_advance(&packer->block, (size_t)(out - start));
 }
 
+/* A list that has grown takes up to four times its items, with the arrays that it has outgrown. */
+static size_t unpacked_bytes(const DataFile *file)
+{
+    return file->columns.count * sizeof(ColumnMetrics) +
+           4 * (file->partition.count * sizeof(Slice) +
+                file->split_offsets.count * sizeof(int64_t) +
+                file->equality_ids.count * sizeof(int32_t));
+}
+
 static void add_file(Packer *packer, const DataFile *data_file)
 {
     Buf *block = &packer->block;
 
+    packer->header.max_unpacked_bytes =
+        MAX(packer->header.max_unpacked_bytes, unpacked_bytes(data_file));
     if (!has_last_ids(packer, data_file))
         add_ids(packer, data_file);
     add_word(&packer->file_starts, block->len);
@@ -273,7 +290,7 @@ static bool pack_file(void *context, const DataFile *data_file, Error *err)
     if (count % FILES_BETWEEN_CLOCK_READINGS == 0 && deadline_passed(packer->deadline))
         return packed_manifest_timed_out(err);
     TRY(reserve_ahead(packer, err));
-    manifest_tally_add(&packer->tally, &data_file->entry);
+    manifest_tally_add(&packer->header.tally, &data_file->entry);
     if (data_file->entry.status != MANIFEST_ENTRY_DELETED)
         add_file(packer, data_file);
     if (packer->block.len > MAX_PACKED_LEN)
@@ -284,19 +301,19 @@ static bool pack_file(void *context, const DataFile *data_file, Error *err)
 static Packer packer_begin(const Blob *bytes, MemoryAccount *memory, Deadline deadline)
 {
     Packer packer = {
-        .tally.length = (int64_t)bytes->len,
+        .header.tally.length = (int64_t)bytes->len,
         .deadline = deadline,
         .memory.account = memory,
         .memory_deadline = deadline,
     };
 
-    buf_append(&packer.block, &packer.tally, sizeof packer.tally);
+    buf_append(&packer.block, &packer.header, sizeof packer.header);
     return packer;
 }
 
 static PackedManifest *packer_finish(Packer *packer)
 {
-    memcpy(packer->block.data, &packer->tally, sizeof packer->tally);
+    memcpy(packer->block.data, &packer->header, sizeof packer->header);
     add_word(&packer->file_starts, packer->file_starts.len / sizeof(uint32_t));
     buf_append(&packer->block, packer->file_starts.data, packer->file_starts.len);
     return buf_to_blob(&packer->block);
@@ -336,12 +353,22 @@ bool packed_manifest_pack(const ManifestFile *manifest, const Blob *bytes, Memor
     return true;
 }
 
+static Header header_of(const PackedManifest *packed)
+{
+    Header header;
+
+    memcpy(&header, packed->data, sizeof header);
+    return header;
+}
+
 ManifestTally packed_manifest_tally(const PackedManifest *packed)
 {
-    ManifestTally tally;
+    return header_of(packed).tally;
+}
 
-    memcpy(&tally, packed->data, sizeof tally);
-    return tally;
+size_t packed_manifest_unpack_bytes(const PackedManifest *packed)
+{
+    return header_of(packed).max_unpacked_bytes;
 }
 
 static const uint32_t *last_word(const PackedManifest *packed)

@@ -36,3 +36,6 @@ bool packed_manifest_find_stats(const void *file, int32_t field_id,
 
 /* All that is known of a file. It borrows from the arena and the packed manifest. */
 DataFile packed_manifest_unpack(Arena *arena, const PackedFile *file);
+
+/* About the most that unpacking one of its files takes from the arena. */
+size_t packed_manifest_unpack_bytes(const PackedManifest *packed);

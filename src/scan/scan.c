@@ -216,19 +216,14 @@ static bool reserve_for_unlisted(Scan *scan, const ManifestFile *manifest, size_
 static bool visit_manifest(void *context, const ManifestFile *manifest,
                            const PackedManifest *packed, Error *err)
 {
-    CLEANUP(arena_done) Arena scratch = {0};
     const Walk *walk = context;
-    const RequestContext *ctx = walk->scan->reader.ctx;
     const ScanSpec *spec;
 
-    if (deadline_passed(ctx->deadline))
+    if (deadline_passed(walk->scan->reader.ctx->deadline))
         return error_set(err, ERROR_UNAVAILABLE, "planning took longer than --request-timeout");
     if (packed_manifest_count(packed) == 0)
         return walk->visit(walk->context, NULL, manifest, packed, err);
     TRY(reserve_for_unlisted(walk->scan, manifest, packed_manifest_count(packed), err));
-
-    /* The cache may drop the manifest while it is visited. */
-    TRY(memory_reserve(ctx->memory, &scratch, packed->len, ctx->deadline, err));
     if (!find_spec_of(walk->scan, packed, &spec, err) ||
         !walk->visit(walk->context, spec, manifest, packed, err))
         return error_wrap(err, "the manifest %s", manifest->path);

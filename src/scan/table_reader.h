@@ -12,7 +12,7 @@ typedef struct {
     ManifestSource source;
 } TableReader;
 
-/* These fail as their counterparts in scan/manifest_cache.h do. */
+/* These fail as their counterparts in scan/manifest_cache.h do, or for want of memory. */
 MUST_CHECK bool table_reader_list(const TableReader *reader, Arena *arena, const char *location,
                                   ManifestList *list, Error *err);
 MUST_CHECK bool table_reader_walk(const TableReader *reader, const ManifestList *manifests,

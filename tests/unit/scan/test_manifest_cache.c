@@ -350,6 +350,38 @@ START_TEST(reserves_more_for_a_manifest_that_outgrows_its_estimate)
 }
 END_TEST
 
+/* One offset more than a power of two is the worst case for a list that doubles. */
+START_TEST(knows_what_its_largest_file_takes_to_unpack)
+{
+    const int offsets[] = {1, 65537, 1};
+    ManifestFile manifest = manifest_file_at("m");
+    CLEANUP(arena_done) Arena arena = {0};
+    CLEANUP(buf_done) Buf records = {0};
+    Buf file = {0};
+    Blob *packed;
+
+    put_header(&file, FILE_SCHEMA("," FIELD(132, "offsets", "{'type':'array','items':'long'}")),
+               "null", NULL);
+    for (size_t i = 0; i < ARRAY_LEN(offsets); i++) {
+        put_values(&records, ENTRY);
+        put_long(&records, offsets[i]);
+        for (int j = 0; j < offsets[i]; j++)
+            put_long(&records, 4);
+        put_long(&records, 0);
+    }
+    put_block(&file, "null", ARRAY_LEN(offsets), &records);
+    assert_ok(
+        packed_manifest_pack(&manifest, finish_file(&file), NULL, source.deadline, &packed, &err),
+        &err);
+    blob_give(&test_arena, packed);
+
+    DataFile largest = packed_manifest_unpack(&arena, packed_manifest_file(packed, 1));
+    ck_assert_uint_eq(largest.split_offsets.count, (size_t)offsets[1]);
+    ck_assert_double_eq_tol((double)packed_manifest_unpack_bytes(packed) / (double)arena.bytes, 1,
+                            0.02);
+}
+END_TEST
+
 static bool walk_again(void *context, const ManifestFile *manifest, const PackedManifest *packed,
                        Error *failure)
 {
@@ -436,6 +468,7 @@ UNIT_CASE(manifest_cache)
     unit_add_table(tcase, packs_only_in_memory_that_it_has_reserved, LAYOUTS);
     unit_add_table(tcase, reserves_more_for_a_manifest_that_outgrows_its_estimate,
                    SPARSE_FILES_PER_BLOCK);
+    tcase_add_test(tcase, knows_what_its_largest_file_takes_to_unpack);
     tcase_add_test(tcase, waits_for_memory_until_the_deadline);
     tcase_add_test(tcase, reads_nothing_for_a_walk_that_ends_in_a_cached_manifest);
     tcase_add_test(tcase, serves_many_walks_at_once);
