@@ -2,6 +2,8 @@
 to the table since must count all the same."""
 
 import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -165,6 +167,42 @@ def test_a_grant_on_the_table_ends_when_it_is_revoked(start_server):
     make_busy(table)
     revoke(admin, **writing)
     assert_error(try_set(table, "late"), 403, None, '"writer" lacks')
+
+
+def test_replicas_that_take_turns_keep_every_commit_and_heed_a_revocation(start_server):
+    """Each replica then starts from a row that it read while it waited for the other's commit."""
+    replicas = start_server(*SECURED), start_server(*SECURED)
+    admin = login(replicas[0])
+    admin.create_namespace("db")
+    table = admin.create_table("db", "t")
+    writer = new_principal(admin, "writer")
+    writing = {"principal": "writer", "privilege": "write", "namespace": "db", "table": "t"}
+    guests = [writer.login(replica).table("db", "t") for replica in replicas]
+    accepted, numbers, is_over = set(), itertools.count(), threading.Event()
+
+    def commit(through):
+        key = f"key-{next(numbers)}"
+        expect(try_set(through, key))
+        accepted.add(key)
+
+    def keep_busy(replica):
+        through = login(replica).table("db", "t")
+        while not is_over.is_set():
+            commit(through)
+
+    with ThreadPoolExecutor(12) as pool:
+        writers = [pool.submit(keep_busy, replica) for replica in replicas * 6]
+        try:
+            for guest in guests * 10:
+                grant(admin, **writing)
+                commit(guest)
+                revoke(admin, **writing)
+                assert_error(try_set(guest, "late"), 403)
+        finally:
+            is_over.set()
+        for each in writers:
+            each.result()
+    assert keys(table) == accepted
 
 
 def test_anothers_commits_let_no_reader_write(start_server):

@@ -107,6 +107,22 @@ def test_the_loser_of_a_swap_tries_again_unseen(one, other, table):
     assert len(table.metadata_files()) == 3
 
 
+def test_a_commit_that_records_a_location_can_lose_its_swap_too(one, other, table):
+    """These swap the pointer with another statement than plain commits do."""
+    location = table.metadata()["location"]
+    paths = {f"write.{kind}.path": f"{location}-{kind}" for kind in ("data", "metadata")}
+    with ThreadPoolExecutor() as pool:
+        with tables_locked(one.database):
+            commits = [
+                pool.submit(table.through(replica).commit, [set_properties({key: paths[key]})])
+                for replica, key in zip((one, other), paths, strict=True)
+            ]
+            wait_for_lock_waits(one.database, 2)
+        seen = sorted(len(commit.result()["properties"].keys() & paths) for commit in commits)
+    assert seen == [1, 2]
+    assert paths.items() <= table.metadata()["properties"].items()
+
+
 def test_loads_never_miss_a_file_that_commits_keep_deleting(one, other, namespace):
     table = one.api.create_table(namespace, "t", properties=DELETE_OLD_METADATA | {"number": "0"})
 
