@@ -16,33 +16,40 @@ from support.host import temporary_folder
 GENERATOR, DATABASE, KERNEL = "the load generator", "PostgreSQL", "the kernel, for the server"
 OWN, IDLE = "Growler's own code, with its other libraries", "idle"
 
-# As in `postgres 812 55d0c3 (/usr/lib/postgresql/15/bin/postgres)`.
-SAMPLE = re.compile(r"^ *(.+?) +(\d+) +\w+ \((.*)\)$", re.MULTILINE)
+# As in `postgres 812`, and then a line such as `55d0c3 (/usr/bin/postgres)` for each frame.
+SAMPLE = re.compile(r"^ *(.+?) +(\d+) *\n((?:\t.*\n)*)", re.MULTILINE)
+C_LIBRARY = re.compile(r"/libc\.so|\[vdso\]")
 
 
 def _owner(sample, server_pids, library):
-    command, pid, code = sample
+    command, pid, frames = sample
     if pid == 0:
         return IDLE
     if command == "postgres":
         return DATABASE
     if pid == os.getpid() or command == "wrk":
         return GENERATOR
+
+    # The C library's time is its caller's, or Growler's if the sample does not reach a caller.
+    code = next((frame for frame in frames if not C_LIBRARY.search(frame)), "")
     if pid not in server_pids or "kernel" in code:
         return KERNEL
     return library if library in code else OWN
 
 
 def _sample_machine(work):
-    """Gives the command, the process id and the binary of each sample from while `work()` ran."""
+    """Gives the command, the process id and the innermost frames of each sample during `work()`."""
     with temporary_folder() as folder:
         path = folder / "machine.perf"
-        with sampling(path, "--all-cpus", "--clockid=CLOCK_MONOTONIC"):
+        with sampling(path, "--all-cpus", "--clockid=CLOCK_MONOTONIC", "--call-graph=dwarf,256"):
             start = time.monotonic()
             work()
             span = f"--time={start:.6f},{time.monotonic():.6f}"
-        script = output_of("perf", "script", f"--input={path}", span, "--fields=comm,pid,ip,dso")
-    return [(command, int(pid), code) for command, pid, code in SAMPLE.findall(script)]
+        fields = "--fields=comm,pid,ip,dso", "--max-stack=4", "--no-inline"
+        script = output_of("perf", "script", f"--input={path}", span, *fields)
+    return [
+        (command, int(pid), frames.splitlines()) for command, pid, frames in SAMPLE.findall(script)
+    ]
 
 
 def report_bound(report, servers, work, library):
