@@ -54,6 +54,17 @@ static bool watch_stores(void *context, int64_t *wait_ms, Error *err)
     return true;
 }
 
+/* It is woken at once, since even the first call to a store may stall. */
+static bool start_watching_stores(Catalog *catalog, Error *err)
+{
+    catalog->store_watch = ARENA_NEW(&catalog->arena, Poller);
+    *catalog->store_watch =
+        (Poller){"stores", "watch the stores", watch_stores, .context = catalog};
+    TRY(poller_start(catalog->store_watch, err));
+    poller_wake(catalog->store_watch);
+    return true;
+}
+
 bool catalog_open(Db *db, const CatalogConfig *config, Catalog **catalog, Error *err)
 {
     Catalog *opened = xmalloc(sizeof *opened);
@@ -79,15 +90,12 @@ bool catalog_open(Db *db, const CatalogConfig *config, Catalog **catalog, Error 
         .job_signal = job_signal_new(),
         .identity = identity_new(config),
     };
-    opened->store_watch = ARENA_NEW(&opened->arena, Poller);
-    *opened->store_watch = (Poller){"stores", "watch the stores", watch_stores, .context = opened};
-    if (!poller_start(opened->store_watch, err) ||
+    if (!start_watching_stores(opened, err) ||
         (!config->skips_bootstrap &&
          (!warehouse_bootstrap(opened, err) || !identity_bootstrap(opened, err)))) {
         catalog_close(opened);
         return false;
     }
-    poller_wake(opened->store_watch); /* A store may stall on the first request. */
     *catalog = opened;
     return true;
 }

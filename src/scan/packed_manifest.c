@@ -366,7 +366,7 @@ ManifestTally packed_manifest_tally(const PackedManifest *packed)
     return header_of(packed).tally;
 }
 
-size_t packed_manifest_unpack_bytes(const PackedManifest *packed)
+size_t packed_manifest_max_unpacked_bytes(const PackedManifest *packed)
 {
     return header_of(packed).max_unpacked_bytes;
 }

@@ -38,4 +38,4 @@ bool packed_manifest_find_stats(const void *file, int32_t field_id,
 DataFile packed_manifest_unpack(Arena *arena, const PackedFile *file);
 
 /* About the most that unpacking one of its files takes from the arena. */
-size_t packed_manifest_unpack_bytes(const PackedManifest *packed);
+size_t packed_manifest_max_unpacked_bytes(const PackedManifest *packed);

@@ -25,7 +25,7 @@ static bool reserve_and_visit(void *context, const ManifestFile *manifest,
     const Walk *walk = context;
     CLEANUP(memory_release) MemoryReservation visited = {.account = walk->ctx->memory};
 
-    TRY(memory_resize(&visited, packed->len + packed_manifest_unpack_bytes(packed),
+    TRY(memory_resize(&visited, packed->len + packed_manifest_max_unpacked_bytes(packed),
                       walk->ctx->deadline, err));
     return walk->visit(walk->context, manifest, packed, err);
 }

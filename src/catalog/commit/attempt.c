@@ -49,6 +49,8 @@ static bool prepare_from_database(Attempt *attempt, RowSource source, Error *err
     if (source == ROW_AWAITED) {
         awaited = last_commit_await_other_replica(&attempt->ctx, &attempt->commit->change->name,
                                                   &attempt->commit->last);
+
+        /* The wait is no part of the commit's duration, and the row's grants are this fresh. */
         attempt->group.began_at_us = awaited.read_at_us;
     }
     if (source == ROW_LOCKED)

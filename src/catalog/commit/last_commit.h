@@ -38,7 +38,7 @@ static inline bool last_commit_expects_other_replica(const LastCommit *last)
 }
 
 typedef struct {
-    EntryRow row;       /* its id is 0 if the row has not been seen to change */
+    EntryRow row;       /* its id is 0 unless a changed row was found */
     int64_t read_at_us; /* monotonic; the row was read after this */
 } AwaitedRow;
 

@@ -377,8 +377,8 @@ START_TEST(knows_what_its_largest_file_takes_to_unpack)
 
     DataFile largest = packed_manifest_unpack(&arena, packed_manifest_file(packed, 1));
     ck_assert_uint_eq(largest.split_offsets.count, (size_t)offsets[1]);
-    ck_assert_double_eq_tol((double)packed_manifest_unpack_bytes(packed) / (double)arena.bytes, 1,
-                            0.02);
+    ck_assert_double_eq_tol(
+        (double)packed_manifest_max_unpacked_bytes(packed) / (double)arena.bytes, 1, 0.02);
 }
 END_TEST
 
