@@ -10,6 +10,7 @@ from support.access.administration import Admin
 from support.access.grants import new_role
 from support.access.login import SECURED, login
 from support.database.proxy import Proxy
+from support.host import wait_until
 from support.iceberg import set_properties
 
 LOADS = 300
@@ -72,6 +73,7 @@ def test_a_readers_warm_load_is_one_round_trip(proxy, start_server, on, through_
     reader = admin.new_principal()
     admin.grant(new_role(admin.api, reader.name) if through_role else reader, "read", *on)
     table = reader.login(admin.server).table("db", "t")
+    wait_until(lambda: proxy.statements.count("job_find_due") >= 2, "the pollers have connected")
     table.load()
 
     started = time.monotonic()
